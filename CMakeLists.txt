@@ -1,0 +1,63 @@
+cmake_minimum_required(VERSION 3.25)
+project(hlsl-layout VERSION 0.1.0 LANGUAGES C CXX)
+
+option(HLSL_LAYOUT_TESTS "Build the tests and benchmarks" ON)
+option(HLSL_LAYOUT_FUZZERS "Build the libFuzzer targets" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(${PROJECT_SOURCE_DIR}/analysis/dependencies.cmake)
+
+add_library(project_options INTERFACE)
+target_include_directories(project_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(project_options SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
+target_compile_definitions(project_options INTERFACE HLSL_LAYOUT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(project_options INTERFACE LLVMSupport Threads::Threads)
+if(MSVC)
+  target_compile_options(project_options INTERFACE /utf-8 /bigobj /EHsc /Zc:preprocessor)
+  target_compile_definitions(project_options INTERFACE NOMINMAX _WIN32_WINNT=0x0A00)
+else()
+  # Clang blames our code for what libstdc++ 12 deprecates inside its own stable_sort.
+  target_compile_options(project_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers
+    -Wno-deprecated-declarations -ffunction-sections -fdata-sections)
+endif()
+if(LINUX AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  # Shared libraries and relocations would cost more at start-up than a whole analysis.
+  target_link_options(project_options INTERFACE
+    -static-libstdc++ -static-libgcc -no-pie LINKER:--gc-sections LINKER:--as-needed)
+endif()
+
+# One library for each folder, which may use only those named after it.
+function(add_layer folder)
+  cmake_path(GET folder FILENAME name)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC project_options ${ARGN})
+endfunction()
+
+add_layer(analysis/model)
+add_layer(analysis/files model)
+add_layer(analysis/layout model LLVMCore)
+add_layer(analysis/groupshared layout)
+add_layer(analysis/frontend files layout clangParse clangSema)
+add_layer(analysis/project files nlohmann_json::nlohmann_json pugixml::static)
+add_layer(analysis/rules frontend groupshared project)
+add_layer(server/render rules)
+add_layer(server/batch render)
+
+add_executable(hlsl-layout server/main.cpp)
+target_link_libraries(hlsl-layout PRIVATE batch CLI11::CLI11)
+set_target_properties(hlsl-layout PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)
+
+if(HLSL_LAYOUT_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

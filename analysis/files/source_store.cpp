@@ -1,0 +1,90 @@
+#include "analysis/files/source_store.h"
+
+#include "analysis/files/file_io.h"
+#include "analysis/files/paths.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace hlsl_layout {
+namespace fs = llvm::sys::fs;
+
+std::shared_ptr<const SourceFile> SourceStore::read(const std::string& path) {
+  const Entry entry = lookUp(path);
+  const std::string& canonical = entry.found ? entry.canonical : path;
+  if (const auto overlay = overlays_.find(canonical); overlay != overlays_.end())
+    return overlay->second;
+  if (base_)
+    return base_->read(path);
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = files_.find(canonical); known != files_.end())
+      return known->second;
+  }
+  auto file = readSourceFile(canonical);
+  const std::scoped_lock lock(mutex_);
+  return files_.try_emplace(canonical, std::move(file)).first->second;
+}
+
+std::optional<std::string> SourceStore::find(const std::string& path) {
+  return lookUp(path).found;
+}
+
+bool SourceStore::isFile(const std::string& path) {
+  return lookUp(path).isFile;
+}
+
+SourceStore::Entry SourceStore::lookUp(const std::string& path) {
+  if (overlays_.contains(path))
+    return {.found = path, .isFile = true, .canonical = path};
+  if (base_)
+    return base_->lookUp(path);
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = entries_.find(path); known != entries_.end())
+      return known->second;
+  }
+  Entry entry = search(path);
+  const std::scoped_lock lock(mutex_);
+  return entries_.try_emplace(path, std::move(entry)).first->second;
+}
+
+SourceStore::Entry SourceStore::search(const std::string& path) {
+  fs::file_status status;
+  std::string found = path;
+  if (fs::status(found, status)) {
+    const std::string parent = folderOf(path);
+    const auto folder = parent.empty() || parent == path ? std::nullopt : find(parent);
+    const auto name =
+        folder ? nameInFolder(*folder, llvm::sys::path::filename(path)) : std::nullopt;
+    if (!folder || !name)
+      return {};
+    found = joinPath(*folder, *name);
+    if (fs::status(found, status))
+      return {};
+  }
+  return {.found = found, .isFile = !fs::is_directory(status), .canonical = canonicalPath(found)};
+}
+
+std::optional<std::string> SourceStore::nameInFolder(const std::string& folder,
+                                                     std::string_view name) {
+  if (fs::exists(joinPath(folder, name)))
+    return std::string(name);
+  const std::scoped_lock lock(mutex_);
+  const auto [listing, isNew] = listings_.try_emplace(folder);
+  std::error_code error;
+  if (isNew) {
+    for (fs::directory_iterator item(folder, error), end; !error && item != end;
+         item.increment(error)) {
+      const llvm::StringRef real = llvm::sys::path::filename(item->path());
+      // Among names that differ only in case, the choice must not hang on the listing's order.
+      std::string& chosen = listing->second[real.lower()];
+      if (chosen.empty() || real < chosen)
+        chosen = real;
+    }
+  }
+  const auto match = listing->second.find(llvm::StringRef(name).lower());
+  return match == listing->second.end() ? std::nullopt : std::optional(match->second);
+}
+
+} // namespace hlsl_layout

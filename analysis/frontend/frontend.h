@@ -1,0 +1,43 @@
+#pragma once
+
+#include "analysis/files/source_store.h"
+#include "analysis/frontend/meanings_cache.h"
+#include "analysis/model/unit.h"
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+
+namespace hlsl_layout {
+
+struct Preprocessed;
+
+/// What to read beyond buffers and groupshared memory.
+struct Extras {
+  /// Picks structs for `Unit::structs`, by where their name stands.
+  std::function<bool(const SourceRange& name)> wantsStruct;
+  /// The file to fill `Unit::uses` for.
+  std::string usesIn;
+};
+
+/// A shader after preprocessing. Threads that use this need `clangStackBytes` of stack.
+class Shader {
+public:
+  Shader(const std::shared_ptr<const SourceFile>& file, CompileOptions options, SourceStore& store);
+  Shader(const Shader&) = delete;
+  Shader& operator=(const Shader&) = delete;
+  ~Shader();
+
+  /// Equal for variants of one file whose macros came to the same tokens in the same places.
+  std::pair<std::uint64_t, std::uint64_t> fingerprint() const;
+  /// Never fails: what cannot be read is in `Unit::problems`, and unknown.
+  Unit read(MeaningsCache& cache, const Extras& extras = {}) const;
+
+private:
+  CompileOptions options_;
+  std::unique_ptr<const Preprocessed> source_;
+};
+
+} // namespace hlsl_layout

@@ -1,0 +1,364 @@
+#include "analysis/frontend/preprocessor.h"
+
+#include "analysis/files/paths.h"
+#include "analysis/frontend/clang_session.h"
+#include "analysis/frontend/crash_guard.h"
+#include "analysis/frontend/doubt_tracker.h"
+#include "analysis/frontend/include_search.h"
+#include "analysis/frontend/legacy_pasting.h"
+#include "analysis/frontend/predefined_macros.h"
+#include "analysis/model/limits.h"
+#include "analysis/model/text.h"
+
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Lex/Pragma.h>
+
+#include <array>
+
+namespace hlsl_layout {
+namespace {
+
+namespace tok = clang::tok;
+
+/// Owns the preprocessor for as long as its tokens are in use.
+class ClangLocator final : public Locator {
+public:
+  SourceRange rangeOf(std::uint32_t location, std::size_t length) const override {
+    const auto where = clang::SourceLocation::getFromRawEncoding(location);
+    const auto [id, offset] = session.sources.getDecomposedLoc(session.sources.getFileLoc(where));
+    const SourceFile* file = files.lookup(id);
+    if (!file)
+      return {.file = mainFile};
+    const llvm::StringRef rest = llvm::StringRef(file->text()).substr(offset);
+    if (where.isMacroID() || length == 0)
+      length = std::max<std::size_t>(
+          1, rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; }).size());
+    return {file, offset, offset + static_cast<std::uint32_t>(std::min(length, rest.size()))};
+  }
+  SourceRange rangeOf(clang::SourceLocation location) const {
+    return location.isValid() ? rangeOf(location.getRawEncoding(), 0)
+                              : SourceRange{.file = mainFile};
+  }
+  bool isInMacro(std::uint32_t location) const override {
+    return clang::SourceLocation::getFromRawEncoding(location).isMacroID();
+  }
+
+  ClangSession session{hlslLexingOptions()};
+  llvm::DenseMap<clang::FileID, const SourceFile*> files;
+  const SourceFile* mainFile = nullptr;
+};
+
+class PackMatrixHandler final : public clang::PragmaHandler {
+public:
+  explicit PackMatrixHandler(Preprocessed& result)
+      : PragmaHandler("pack_matrix"), result_(result) {}
+
+  void HandlePragma(clang::Preprocessor& preprocessor, clang::PragmaIntroducer,
+                    clang::Token& token) override {
+    preprocessor.Lex(token);
+    if (token.isNot(tok::l_paren))
+      return;
+    preprocessor.Lex(token);
+    const llvm::StringRef word =
+        token.is(tok::identifier) ? token.getIdentifierInfo()->getName() : "";
+    if (word == "row_major" || word == "column_major")
+      result_.packMatrix.push_back({result_.tokens.size(), word == "row_major"
+                                                               ? Orientation::RowMajor
+                                                               : Orientation::ColumnMajor});
+  }
+
+private:
+  Preprocessed& result_;
+};
+
+/// Drives the preprocessor. Clang's own file system is empty, so every include arrives here as
+/// "not found", and we search and enter it ourselves.
+class Reader final : public clang::PPCallbacks, public clang::DiagnosticConsumer {
+public:
+  Reader(ClangLocator& locator, const CompileOptions& options, SourceStore& store,
+         Preprocessed& result)
+      : locator_(locator), session_(locator.session), pp_(session_.preprocessor), options_(options),
+        store_(store), result_(result) {}
+
+  void read(const std::shared_ptr<const SourceFile>& file) {
+    forEachKnownWord(
+        [&](std::string_view word, WordRole role) { addWord(*pp_.getIdentifierInfo(word), role); });
+    pp_.setPredefines(predefinedMacros(options_));
+    pp_.setPreprocessToken(true);
+    pp_.setTokenWatcher([this](const clang::Token& token) { watch(token); });
+    session_.sources.setMainFileID(createFileId(entryFor(file, {}), *file, {}));
+    folders_.push_back(folderOf(file->path()));
+    pp_.EnterMainSourceFile();
+
+    clang::Token token;
+    for (pp_.Lex(token); token.isNot(tok::eof); pp_.Lex(token))
+      if (const SymbolId symbol = symbolOf(token))
+        result_.tokens.append(symbol, token.getLocation().getRawEncoding());
+    result_.doubts = doubts_.take();
+  }
+
+  bool FileNotFound(llvm::StringRef) override { return true; }
+
+  void InclusionDirective(clang::SourceLocation hash, const clang::Token&, llvm::StringRef name,
+                          bool isAngled, clang::CharSourceRange nameRange,
+                          clang::OptionalFileEntryRef, llvm::StringRef, llvm::StringRef,
+                          const clang::Module*, bool, clang::SrcMgr::CharacteristicKind) override {
+    const SourceRange where =
+        locator_.rangeOf(nameRange.getBegin().getRawEncoding(), name.size() + 2);
+    if (++includeCount_ > limits::includeCount)
+      abandon(
+          {format("it has more than the limit of {0:N} includes", limits::includeCount), where});
+    const auto path = find(name, isAngled);
+    if (!path) {
+      if (!isBuiltInHeader(name))
+        lose({format("the include '{0}' was not found", name), where});
+      return;
+    }
+    try {
+      enter(store_.read(*path), folderOf(*path), hash, where);
+    } catch (const InputError& error) {
+      lose({error.what(), where});
+    }
+  }
+
+  void HasInclude(clang::SourceLocation, llvm::StringRef name, bool isAngled,
+                  clang::OptionalFileEntryRef, clang::SrcMgr::CharacteristicKind) override {
+    includeExists_ = find(name, isAngled) || isBuiltInHeader(name);
+  }
+
+  void LexedFileChanged(clang::FileID, LexedFileChangeReason reason,
+                        clang::SrcMgr::CharacteristicKind, clang::FileID previous,
+                        clang::SourceLocation) override {
+    if (reason == LexedFileChangeReason::ExitFile && locator_.files.contains(previous))
+      folders_.pop_back();
+  }
+
+  void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
+    const clang::MacroInfo& macro = *directive->getMacroInfo();
+    doubts_.macroDefined(name.getIdentifierInfo()->getName(), macro.tokens_empty(), position());
+    if (options_.legacyMacroExpansion)
+      expandOperandsBeforePasting(pp_, *name.getIdentifierInfo(), macro);
+  }
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& macro,
+                    clang::SourceRange, const clang::MacroArgs*) override {
+    // An expansion that comes to nothing yields no token to count.
+    spend(1 + (macro.getMacroInfo()->getNumTokens() / 8), name);
+    if (doubts_.isActive())
+      doubts_.macroUsed(name.getIdentifierInfo()->getName(), pp_.isParsingIfOrElifDirective(),
+                        position());
+  }
+  void If(clang::SourceLocation, clang::SourceRange, ConditionValueKind) override {
+    doubts_.open(position());
+  }
+  void Elif(clang::SourceLocation, clang::SourceRange, ConditionValueKind,
+            clang::SourceLocation) override {
+    doubts_.branch();
+  }
+  void Ifdef(clang::SourceLocation, const clang::Token& name,
+             const clang::MacroDefinition&) override {
+    askFor(name);
+    doubts_.open(position());
+  }
+  void Ifndef(clang::SourceLocation, const clang::Token& name,
+              const clang::MacroDefinition&) override {
+    askFor(name);
+    doubts_.open(position(), name.getIdentifierInfo()->getName());
+  }
+  void Endif(clang::SourceLocation, clang::SourceLocation) override { doubts_.close(position()); }
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic& diagnostic) override {
+    namespace diag = clang::diag;
+    if (level < clang::DiagnosticsEngine::Error)
+      return;
+    const unsigned id = diagnostic.getID();
+    const SourceRange where = locator_.rangeOf(diagnostic.getLocation());
+    const llvm::StringRef line = where.file->line(where.line());
+    // DXC pastes what Clang will not, lexes `1.#INF` as one token, and has its own pragmas.
+    if (id == diag::err_pp_bad_paste ||
+        (id == diag::err_pp_stringize_not_parameter && where.text() == "INF") ||
+        line.ltrim("# \t").starts_with("pragma"))
+      return;
+    Unknown error{messageOf(diagnostic), where};
+    if (id == diag::err_pp_hash_error)
+      error.reason.insert(0, "the shader stops at #error ");
+    if (pp_.isParsingIfOrElifDirective())
+      doubts_.conditionIsUnreadable();
+    const bool takesTheRest =
+        id == diag::err_unterm_macro_invoc || id == diag::err_unterminated_block_comment;
+    if (takesTheRest || pp_.isParsingIfOrElifDirective() || line.ltrim().starts_with("#") ||
+        where.end == 0)
+      lose(std::move(error));
+    else
+      result_.tokenErrors.push_back({position(), std::move(error)});
+  }
+
+private:
+  TokenIndex position() const { return result_.tokens.size(); }
+
+  void lose(Unknown error) {
+    result_.losses.push_back(std::move(error));
+    doubts_.inputWasLost();
+  }
+
+  void askFor(const clang::Token& name) {
+    const clang::IdentifierInfo& word = *name.getIdentifierInfo();
+    if (word.hasMacroDefinition())
+      doubts_.macroUsed(word.getName(), true, position());
+    else if (word.getName() != "defined")
+      doubts_.conditionAsksFor(word.getName());
+  }
+
+  std::optional<std::string> find(llvm::StringRef name, bool isAngled) {
+    return findInclude(name, isAngled ? IncludeStyle::Angled : IncludeStyle::Quoted, folders_,
+                       options_, store_);
+  }
+
+  clang::FileEntryRef entryFor(const std::shared_ptr<const SourceFile>& file,
+                               SourceRange directive) {
+    if (const auto known = entries_.find(file.get()); known != entries_.end())
+      return known->second;
+    // A name that no directive can spell, or Clang would enter the file a second time.
+    const clang::FileEntryRef entry = session_.files.getVirtualFileRef(
+        format("/\">{0}", entries_.size()), static_cast<off_t>(file->text().size()), 0);
+    session_.sources.overrideFileContents(entry, llvm::MemoryBufferRef(file->text(), file->path()));
+    result_.files.push_back(file);
+    if (directive)
+      result_.inclusions.push_back({file.get(), directive});
+    return entries_.try_emplace(file.get(), entry).first->second;
+  }
+
+  clang::FileID createFileId(clang::FileEntryRef entry, const SourceFile& file,
+                             clang::SourceLocation includedAt) {
+    const clang::FileID id =
+        session_.sources.createFileID(entry, includedAt, clang::SrcMgr::C_User);
+    locator_.files[id] = &file;
+    return id;
+  }
+
+  void enter(const std::shared_ptr<const SourceFile>& file, std::string folder,
+             clang::SourceLocation hash, SourceRange where) {
+    const clang::FileEntryRef entry = entryFor(file, where);
+    bool isFirst = false;
+    if (!session_.headers.ShouldEnterIncludeFile(pp_, entry, false, false, nullptr, isFirst))
+      return;
+    includedBytes_ += file->text().size();
+    folders_.push_back(std::move(folder));
+    lastDirective_ = where;
+    pp_.EnterSourceFile(createFileId(entry, *file, hash), nullptr, hash, isFirst);
+    // Refused from `watch`, where no locals wait to be destroyed.
+    if (folders_.size() > limits::includeDepth || includedBytes_ > limits::includedBytes)
+      spent_ = limits::preprocessedTokens;
+  }
+
+  void spend(std::uint64_t tokens, const clang::Token& at) {
+    spent_ += tokens;
+    if (spent_ <= limits::preprocessedTokens)
+      return;
+    if (folders_.size() > limits::includeDepth)
+      abandon({format("includes are nested deeper than the limit of {0}", limits::includeDepth),
+               lastDirective_});
+    if (includedBytes_ > limits::includedBytes)
+      abandon({format("its includes add up to more than the limit of {0:N} bytes",
+                      limits::includedBytes),
+               lastDirective_});
+    abandon(
+        {format("it expands to more than the limit of {0:N} tokens", limits::preprocessedTokens),
+         locator_.rangeOf(at.getLocation())});
+  }
+
+  /// Sees every token, those of directives and macro arguments too.
+  void watch(const clang::Token& token) {
+    // Long tokens cost more, since pasting can double their length.
+    spend(token.isAnnotation() ? 1 : 1 + (token.getLength() / 32), token);
+    if (token.is(tok::l_paren) || pp_.isParsingIfOrElifDirective())
+      watchClosely(token);
+  }
+
+  void watchClosely(const clang::Token& token) {
+    if (guardedStackBytes() > limits::preprocessorStackBytes)
+      abandon(
+          {format("macro calls or a condition are nested past the limit of {0:N} bytes of stack",
+                  limits::preprocessorStackBytes),
+           locator_.rangeOf(token.getLocation())});
+    if (token.is(tok::identifier) && doubts_.isActive())
+      askFor(token);
+    // `__has_include` has just asked the empty file system; its answer is this token.
+    if (token.is(tok::numeric_constant) && std::exchange(includeExists_, false))
+      const_cast<clang::Token&>(token).setLiteralData("1");
+  }
+
+  SymbolId addWord(clang::IdentifierInfo& word, WordRole role) {
+    const SymbolId symbol = result_.tokens.addSymbol({word.getName(), TokenKind::Word, role});
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the slot is Clang's gift to its client.
+    word.setFETokenInfo(reinterpret_cast<void*>(std::uintptr_t{symbol}));
+    return symbol;
+  }
+
+  /// 0 for what is no part of the program.
+  SymbolId symbolOf(const clang::Token& token) {
+    if (token.isAnnotation())
+      return 0;
+    if (clang::IdentifierInfo* word = token.getIdentifierInfo()) {
+      const auto known =
+          static_cast<SymbolId>(reinterpret_cast<std::uintptr_t>(word->getFETokenInfo()));
+      return known != 0 ? known : addWord(*word, WordRole::Plain);
+    }
+    SymbolId& punctuation = punctuation_[token.getKind()];
+    if (punctuation != 0)
+      return punctuation;
+    if (const char* text = tok::getPunctuatorSpelling(token.getKind()))
+      return punctuation = result_.tokens.addSymbol({text, TokenKind::Punctuation});
+    const char* data = token.isLiteral() ? token.getLiteralData() : nullptr;
+    const std::string_view text(
+        data ? data : session_.sources.getCharacterData(token.getLocation()), token.getLength());
+    // Old Windows editors end a file with Ctrl+Z.
+    if (text == "\x1A")
+      return 0;
+    return result_.tokens.addSymbol(
+        {text, token.is(tok::numeric_constant) ? TokenKind::Number : TokenKind::Text});
+  }
+
+  ClangLocator& locator_;
+  ClangSession& session_;
+  clang::Preprocessor& pp_;
+  const CompileOptions& options_;
+  SourceStore& store_;
+  Preprocessed& result_;
+
+  DoubtTracker doubts_;
+  /// Of the files being read, as their includes spelled them.
+  std::vector<std::string> folders_;
+  llvm::DenseMap<const SourceFile*, clang::FileEntryRef> entries_;
+  std::array<SymbolId, tok::NUM_TOKENS> punctuation_{};
+  SourceRange lastDirective_;
+  std::size_t includeCount_ = 0;
+  std::uint64_t includedBytes_ = 0;
+  std::uint64_t spent_ = 0;
+  bool includeExists_ = false;
+};
+
+} // namespace
+
+Preprocessed preprocess(const std::shared_ptr<const SourceFile>& file,
+                        const CompileOptions& options, SourceStore& store) {
+  Preprocessed result;
+  auto locator = std::make_unique<ClangLocator>();
+  locator->mainFile = file.get();
+  ClangSession& session = locator->session;
+  auto owned = std::make_unique<Reader>(*locator, options, store, result);
+  Reader& reader = *owned;
+  session.preprocessor.addPPCallbacks(std::move(owned));
+  session.preprocessor.AddPragmaHandler(new PackMatrixHandler(result));
+  session.diagnostics.setClient(&reader, false);
+
+  result.refusal = runGuarded([&] { reader.read(file); });
+  if (result.refusal)
+    return result;
+  if (const auto tooDeep = result.tokens.finish(std::move(locator)))
+    result.refusal = {format("brackets are nested deeper than the limit of {0}", limits::nesting),
+                      result.tokens.rangeOf(*tooDeep)};
+  return result;
+}
+
+} // namespace hlsl_layout

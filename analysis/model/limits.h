@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// Bounds on one unit's work, far above real use. `docs/limits.md` lists them for users.
+namespace hlsl_layout::limits {
+
+inline constexpr std::uint64_t fileBytes = 32ULL << 20;
+inline constexpr std::size_t includeDepth = 200;
+inline constexpr std::size_t includeCount = 20'000;
+inline constexpr std::uint64_t includedBytes = 256ULL << 20;
+/// Counts tokens in directives and macro arguments too.
+inline constexpr std::uint64_t preprocessedTokens = 8'000'000;
+/// Stack that nested macro calls and `#if` expressions may take.
+inline constexpr std::size_t preprocessorStackBytes = 1U << 20;
+/// Brackets in brackets, and structs in structs.
+inline constexpr std::size_t nesting = 256;
+inline constexpr std::size_t callDepth = 1'000;
+inline constexpr unsigned templateDepth = 256;
+inline constexpr std::size_t templateInstances = 50'000;
+/// Members of all buffers once nested structs are spelled out; an array counts once.
+inline constexpr std::uint64_t flattenedMembers = 500'000;
+inline constexpr std::uint64_t typeBytes = 1ULL << 40;
+/// Runs of scalars once arrays are spelled out too, as the mirror check needs them.
+inline constexpr std::uint64_t spelledOutSpans = 1'000'000;
+inline constexpr std::size_t variantsPerFile = 100'000;
+
+} // namespace hlsl_layout::limits

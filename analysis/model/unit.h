@@ -1,0 +1,151 @@
+#pragma once
+
+#include "analysis/model/compile_options.h"
+#include "analysis/model/source.h"
+#include "analysis/model/type.h"
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hlsl_layout {
+
+/// Why there is no answer. `reason` completes "unknown, because …".
+struct Unknown {
+  std::string reason;
+  SourceRange where;
+
+  bool operator==(const Unknown&) const = default;
+};
+
+enum class BufferKind : std::uint8_t { Constant, Texture, Structured, Raw, PushConstant };
+
+std::string_view spelling(BufferKind kind);
+
+struct Buffer {
+  BufferKind kind = BufferKind::Constant;
+  /// The buffer's name and site, with the type of what it holds: a block, or the `T` of a template.
+  Field contents;
+  /// A Vulkan shader record: a constant buffer that is packed like a structured one.
+  bool isShaderRecord = false;
+  /// Declared inside a function body, where nothing is judged.
+  bool isLocal = false;
+  /// If set, `contents.type` means nothing.
+  std::optional<Unknown> unknown;
+
+  const std::string& name() const { return contents.name; }
+  bool holdsConstants() const { return kind != BufferKind::Structured && kind != BufferKind::Raw; }
+};
+
+/// A struct that was read whether or not a buffer uses it.
+struct NamedStruct {
+  Field contents;
+  std::optional<Unknown> unknown;
+};
+
+/// What an expression can hold once DXC has inlined calls and folded constants.
+struct Values {
+  std::vector<std::int64_t> constants;
+  /// It may fold to a constant that we cannot name.
+  bool mayBeOtherConstant = false;
+  bool variesByThread = false;
+  /// It is read from a buffer, a resource or groupshared memory.
+  bool variesByData = false;
+
+  bool operator==(const Values&) const = default;
+  bool isRunTime() const { return variesByThread || variesByData; }
+  bool isExactly(std::int64_t value) const {
+    return !isRunTime() && !mayBeOtherConstant && constants == std::vector{value};
+  }
+};
+
+struct GroupsharedVariable {
+  Field declaration;
+  std::optional<Unknown> unknown;
+  bool isStatic = false;
+  /// The keyword itself; unset if a macro writes it.
+  SourceRange staticKeyword;
+  bool isInsideBlock = false;
+  std::optional<Values> initializer;
+};
+
+/// `.member`, or `[index]` if `member` is empty.
+struct AccessStep {
+  std::string member;
+  Values index;
+};
+
+enum class AccessKind : std::uint8_t { Read, Write, ReadWrite, Atomic, MeshPayload };
+
+struct GroupsharedAccess {
+  /// Into `Unit::groupshared`.
+  std::size_t variable = 0;
+  SourceRange where;
+  std::vector<AccessStep> path;
+  AccessKind kind = AccessKind::Read;
+  /// Worked out for `static` variables only.
+  Values stored;
+  /// Its first run stores zero, whatever the buffers hold.
+  bool isReset = false;
+  /// A constant condition or the choice of an overload may keep it from ever running.
+  bool mayBeDead = false;
+};
+
+struct EntryPoint {
+  std::string name;
+  Site site;
+  Stage stage = Stage::Compute;
+  /// A node with `[NodeLaunch("thread")]`.
+  bool launchesPerThread = false;
+  /// From `[GroupSharedLimit(n)]`.
+  std::optional<std::uint64_t> declaredLimit;
+  /// Through all calls, in the order in which they first run.
+  std::vector<GroupsharedAccess> accesses;
+  std::optional<Unknown> unknown;
+};
+
+struct Inclusion {
+  const SourceFile* file = nullptr;
+  /// The name in the `#include` that first brought the file in.
+  SourceRange directive;
+};
+
+/// A name in a function body, and the declaration that it means.
+struct NameUse {
+  SourceRange where;
+  SourceRange declaration;
+  /// The variable that the chain `a.b.c` starts from.
+  SourceRange root;
+};
+
+/// A `row_major` or `column_major` that DXC drops, since it stands in a template argument.
+struct DroppedOrientation {
+  SourceRange where;
+  Orientation written = Orientation::RowMajor;
+};
+
+/// One shader read with one set of arguments.
+struct Unit {
+  CompileOptions options;
+  /// The main file first. They keep every `SourceRange` in here alive.
+  std::vector<std::shared_ptr<const SourceFile>> files;
+  std::vector<Inclusion> inclusions;
+  std::vector<Buffer> buffers;
+  std::vector<NamedStruct> structs;
+  std::vector<GroupsharedVariable> groupshared;
+  std::vector<EntryPoint> entryPoints;
+  /// Accesses of functions that other modules may call, when the unit is a library or a header.
+  std::vector<GroupsharedAccess> exportedAccesses;
+  std::vector<DroppedOrientation> droppedOrientations;
+  /// Only for the file that an editor asked about.
+  std::vector<NameUse> uses;
+  /// What could not be read and belongs to no one declaration, such as a missing include.
+  std::vector<Unknown> problems;
+
+  const SourceFile& mainFile() const { return *files.front(); }
+  const SourceFile* fileAt(std::string_view path) const;
+};
+
+} // namespace hlsl_layout

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "analysis/files/source_store.h"
+#include "analysis/frontend/frontend.h"
+#include "analysis/project/job.h"
+#include "analysis/rules/analysis.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace hlsl_layout {
+
+class Analyzer;
+
+/// One job, with what it takes to read more about it.
+struct Context {
+  Analyzer& analyzer;
+  SourceStore& store;
+  const Job& job;
+};
+
+/// The one way from a job to its findings, for the commands and the server alike. It keeps what
+/// stays true when files change, and threads may share it.
+class Analyzer {
+public:
+  /// `focus` is a file that an editor shows: its structs and its uses of names are read too.
+  std::shared_ptr<const Analysis> analyze(const Job& job, SourceStore& store,
+                                          const std::string& focus = {});
+  /// The same, for a caller that has preprocessed `job` already.
+  std::shared_ptr<const Analysis> analyze(const Shader& shader, const Job& job, SourceStore& store,
+                                          const std::string& focus = {});
+  /// Layouts and budgets without findings: for another target, or to try out a fix.
+  std::unique_ptr<Analysis> measure(const std::string& file, const CompileOptions& options,
+                                    SourceStore& store);
+
+  /// The preferred one first. This is the costly part, so it runs only when asked.
+  std::vector<Fix> fixesFor(const Finding& finding, const Analysis& analysis, const Job& job,
+                            SourceStore& store);
+
+private:
+  MeaningsCache meanings_;
+};
+
+/// The same options for the other of D3D and Vulkan.
+CompileOptions forOtherTarget(CompileOptions options);
+
+} // namespace hlsl_layout

@@ -1,0 +1,87 @@
+#include "analysis/layout/agreement.h"
+#include "analysis/model/text.h"
+#include "analysis/rules/checks.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace hlsl_layout {
+namespace {
+
+std::string describe(const Difference& difference, const std::string& buffer) {
+  const char* pattern = "'{0}' in {1} is at offset {2} in D3D but {3} in Vulkan";
+  if (difference.measure == Measure::ArrayStride)
+    pattern = "the elements of '{0}' in {1} are {2} bytes apart in D3D but {3} in Vulkan";
+  else if (difference.measure == Measure::MatrixStride)
+    pattern = "the vectors of the matrix '{0}' in {1} are {2} bytes apart in D3D but {3} in Vulkan";
+  else if (difference.measure == Measure::ElementStride)
+    pattern = "the stride of '{1}' is {2} bytes in D3D but {3} in Vulkan";
+  return format(pattern, difference.path, buffer, difference.first, difference.second);
+}
+
+std::string remedies(const Difference& difference, const BufferLayout& d3d,
+                     const BufferLayout& vulkan, CompileOptions options) {
+  std::vector<std::string> ways;
+  std::vector<std::string> types;
+  for (const Type& type : paddingThatAgrees(difference, d3d.packing, vulkan.packing))
+    types.push_back(spelling(type));
+  if (!types.empty())
+    ways.push_back(
+        format("add padding ({0}) {1}", llvm::join(types, ", "),
+               difference.measure == Measure::Offset
+                   ? "before it"
+                   : format("at the end of '{0}'", elementSpelling(difference.member->type()))));
+  for (const auto& [layout, flag] : {std::pair(VulkanLayout::Dx, "-fvk-use-dx-layout"),
+                                     std::pair(VulkanLayout::Scalar, "-fvk-use-scalar-layout")}) {
+    options.vulkanLayout = layout;
+    if (!firstDifference(d3d.placed,
+                         layOut(vulkan.buffer->contents, packingOf(*vulkan.buffer, options)),
+                         !d3d.buffer->holdsConstants())) {
+      ways.push_back(format("compile with {0}", flag));
+      break;
+    }
+  }
+  return ways.empty() ? "neither padding nor a flag makes them agree, so use types that fill whole "
+                        "16-byte rows"
+                      : "to make them agree, " + llvm::join(ways, " or ");
+}
+
+} // namespace
+
+void checkVulkanLayoutDiffers(const Analysis& analysis, const Context& context,
+                              Findings& findings) {
+  if (!context.job.otherTarget)
+    return;
+  const auto other =
+      context.analyzer.measure(context.job.file, *context.job.otherTarget, context.store);
+  const bool isVulkan = analysis.unit.options.spirv;
+  for (const BufferLayout& own : analysis.buffers) {
+    const BufferLayout* theirs = analysis.counterpartIn(*other, own);
+    if (!theirs || own.unknown)
+      continue;
+    const SourceRange owner = own.buffer->contents.site.name;
+    if (theirs->unknown) {
+      findings.push_back({.where = owner,
+                          .message = format("the {0} layout of '{1}' is unknown, because {2}",
+                                            isVulkan ? "D3D" : "Vulkan", own.buffer->name(),
+                                            theirs->unknown->reason),
+                          .isUnanswered = true});
+      continue;
+    }
+    const BufferLayout& d3d = isVulkan ? *theirs : own;
+    const BufferLayout& vulkan = isVulkan ? own : *theirs;
+    const auto difference =
+        firstDifference(d3d.placed, vulkan.placed, own.buffer->kind == BufferKind::Structured);
+    if (!difference)
+      continue;
+    // Only this unit's files outlive the call.
+    const SourceRange place = placeOf(*difference->member, d3d);
+    findings.push_back(
+        {.where = analysis.unit.fileAt(place.file->path()) ? place : owner,
+         .message = describe(*difference, own.buffer->name()) + "; " +
+                    remedies(*difference, d3d, vulkan, (isVulkan ? analysis : *other).unit.options),
+         .owner = owner,
+         .subject = own.buffer->name() + "." + difference->path});
+  }
+}
+
+} // namespace hlsl_layout

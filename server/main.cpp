@@ -1,0 +1,116 @@
+#include "analysis/frontend/crash_guard.h"
+#include "analysis/model/text.h"
+#include "server/batch/commands.h"
+
+#include <CLI/CLI.hpp>
+#include <llvm/Support/InitLLVM.h>
+#include <llvm/Support/thread.h>
+
+namespace hlsl_layout {
+namespace {
+
+constexpr int usageStatus = 2;
+
+constexpr const char* examples = R"(Examples:
+  hlsl-layout show lighting.hlsl
+  hlsl-layout check blur.hlsl -- -T cs_6_6 -E main -D TILE=32 -I include
+  hlsl-layout check --format json --fail-on warning shaders
+
+What follows -- is a DXC command line, pasted whole.
+Exit status: 0 clean, 1 findings or an unknown answer (check only), 2 could not run.)";
+
+template <typename Choice>
+void addChoice(CLI::App& command, const std::string& name, Choice& target, const std::string& help,
+               const std::vector<std::pair<std::string, Choice>>& choices) {
+  const auto choose = [&target, choices](const std::string& word) {
+    for (const auto& [spelled, choice] : choices)
+      target = spelled == word ? choice : target;
+  };
+  command.add_option_function<std::string>(name, choose, help)
+      ->check(CLI::IsMember(choices))
+      ->default_str(choices.front().first);
+}
+
+CLI::App& addShaderCommand(CLI::App& app, const std::string& name, const std::string& help,
+                           Inputs& inputs) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  command
+      .add_option("PATH", inputs.paths,
+                  "Shaders, or folders to search; then -- and DXC's arguments")
+      ->required();
+  return command;
+}
+
+int run(std::vector<std::string> words) {
+  Inputs inputs;
+  if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
+    inputs.dxcArguments.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+
+  CLI::App app(
+      "Shows what HLSL does to memory: buffer layouts, groupshared budgets and C++ mirrors.",
+      "hlsl-layout");
+  app.set_version_flag("--version", "hlsl-layout " HLSL_LAYOUT_VERSION);
+  app.footer(examples);
+  app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);
+  int status = usageStatus;
+
+  ShowFormat showFormat = ShowFormat::Text;
+  CLI::App& show = addShaderCommand(
+      app, "show", "Print each buffer's layout and each entry point's groupshared memory", inputs);
+  addChoice(show, "--format", showFormat, "Output format",
+            {{"text", ShowFormat::Text}, {"json", ShowFormat::Json}});
+  show.callback([&] { status = runShow(inputs, showFormat); });
+
+  CheckOptions checkOptions;
+  CLI::App& check =
+      addShaderCommand(app, "check", "Report findings, for people and for CI", inputs);
+  addChoice(check, "--format", checkOptions.format, "Output format",
+            {{"text", CheckFormat::Text}, {"json", CheckFormat::Json}});
+  addChoice(check, "--fail-on", checkOptions.failOn, "The least severity that fails",
+            {{"error", Severity::Error}, {"warning", Severity::Warning}, {"info", Severity::Info}});
+  check.add_flag("--portable", checkOptions.portable, "Compare D3D's layouts with Vulkan's");
+  check.callback([&] { status = runCheck(inputs, checkOptions); });
+
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : usageStatus;
+  }
+  if (app.get_subcommands().empty())
+    llvm::errs() << app.help();
+  return status;
+}
+
+/// The one place where a failure becomes a message and an exit status.
+int runReporting(std::vector<std::string> words) {
+  try {
+    const int status = run(std::move(words));
+    llvm::outs().flush();
+    if (const std::error_code error = llvm::outs().error())
+      throw InputError(format("cannot write the output: {0}", error.message()));
+    return status;
+  } catch (const std::exception& error) {
+    llvm::outs().flush();
+    llvm::outs().clear_error();
+    llvm::errs() << "hlsl-layout: " << error.what() << "\n";
+    return usageStatus;
+  }
+}
+
+} // namespace
+} // namespace hlsl_layout
+
+int main(int argc, char** argv) {
+  // On Windows, this turns the arguments into UTF-8.
+  const llvm::InitLLVM llvmRuntime(argc, argv);
+  int status = 0;
+  // The main thread's stack is as small as the system likes.
+  llvm::thread(std::optional(hlsl_layout::clangStackBytes), [&] {
+    status = hlsl_layout::runReporting({argv + 1, argv + argc});
+  }).join();
+  return status;
+}
