@@ -35,12 +35,14 @@ if(LINUX AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     -static-libstdc++ -static-libgcc -no-pie LINKER:--gc-sections LINKER:--as-needed)
 endif()
 
-# One library for each folder, which may use only those named after it.
+# One library for each folder, which may use only those named after it. A folder's own
+# generated sources and installed files are in its layer.cmake.
 function(add_layer folder)
   cmake_path(GET folder FILENAME name)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC project_options ${ARGN})
+  include(${PROJECT_SOURCE_DIR}/${folder}/layer.cmake OPTIONAL)
 endfunction()
 
 add_layer(analysis/model)
@@ -49,13 +51,18 @@ add_layer(analysis/layout model LLVMCore)
 add_layer(analysis/groupshared layout)
 add_layer(analysis/frontend files layout clangParse clangSema)
 add_layer(analysis/project files nlohmann_json::nlohmann_json pugixml::static)
-add_layer(analysis/rules frontend groupshared project)
+add_layer(analysis/mirror frontend project clangTooling)
+add_layer(analysis/rules frontend groupshared mirror project)
+add_layer(protocol nlohmann_json::nlohmann_json Boost::headers)
 add_layer(server/render rules)
 add_layer(server/batch render)
+add_layer(server/lsp render protocol)
 
 add_executable(hlsl-layout server/main.cpp)
-target_link_libraries(hlsl-layout PRIVATE batch CLI11::CLI11)
+target_link_libraries(hlsl-layout PRIVATE batch lsp CLI11::CLI11)
 set_target_properties(hlsl-layout PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)
+
+include(${PROJECT_SOURCE_DIR}/server/install.cmake)
 
 if(HLSL_LAYOUT_TESTS)
   enable_testing()

@@ -1,6 +1,7 @@
 #include "analysis/frontend/crash_guard.h"
 #include "analysis/model/text.h"
 #include "server/batch/commands.h"
+#include "server/lsp/serve.h"
 
 #include <CLI/CLI.hpp>
 #include <llvm/Support/InitLLVM.h>
@@ -61,7 +62,10 @@ int run(std::vector<std::string> words) {
   CLI::App& show = addShaderCommand(
       app, "show", "Print each buffer's layout and each entry point's groupshared memory", inputs);
   addChoice(show, "--format", showFormat, "Output format",
-            {{"text", ShowFormat::Text}, {"json", ShowFormat::Json}});
+            {{"text", ShowFormat::Text},
+             {"json", ShowFormat::Json},
+             {"html", ShowFormat::Html},
+             {"llvm", ShowFormat::Llvm}});
   show.callback([&] { status = runShow(inputs, showFormat); });
 
   CheckOptions checkOptions;
@@ -73,6 +77,21 @@ int run(std::vector<std::string> words) {
             {{"error", Severity::Error}, {"warning", Severity::Warning}, {"info", Severity::Info}});
   check.add_flag("--portable", checkOptions.portable, "Compare D3D's layouts with Vulkan's");
   check.callback([&] { status = runCheck(inputs, checkOptions); });
+
+  HeaderOptions headerOptions;
+  CLI::App& header =
+      addShaderCommand(app, "header", "Print C++ structs that match a shader's buffers", inputs);
+  addChoice(
+      header, "--types", headerOptions.types, "The vector and matrix types to use",
+      {{"plain", TypeMap::Plain}, {"directxmath", TypeMap::DirectXMath}, {"glm", TypeMap::Glm}});
+  header.add_option("--namespace", headerOptions.cppNamespace, "The namespace of the structs");
+  header.callback([&] { status = runHeader(inputs, headerOptions); });
+
+  std::optional<std::uint16_t> port;
+  CLI::App& lsp = *app.add_subcommand("lsp", "Run the language server");
+  lsp.add_option("--port", port, "Listen on this loopback port; 0 picks a free one");
+  lsp.add_flag("--stdio")->description("Use standard input and output, which is the default");
+  lsp.callback([&] { status = runLanguageServer(port); });
 
   try {
     std::ranges::reverse(words);

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(hlsl-layout-tests ${sources})
-target_link_libraries(hlsl-layout-tests PRIVATE batch GTest::gmock_main)
+target_link_libraries(hlsl-layout-tests PRIVATE batch lsp GTest::gmock_main)
 target_compile_definitions(hlsl-layout-tests PRIVATE
   HLSL_LAYOUT_BINARY="$<TARGET_FILE:hlsl-layout>" HLSL_LAYOUT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests' own code gains nothing from the optimiser, which would triple their build.

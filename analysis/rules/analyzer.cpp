@@ -29,6 +29,7 @@ constexpr auto checks = std::to_array<Check>({
     {Rule::MatrixMidRow, checkMatrixMidRow},
     {Rule::OrientationIgnored, checkOrientationIgnored},
     {Rule::VulkanLayoutDiffers, checkVulkanLayoutDiffers},
+    {Rule::LayoutChanged, checkLayoutChanged},
 });
 
 bool isIgnoredAt(const SourceRange& place, Rule rule) {

@@ -22,6 +22,7 @@ void checkStaticGroupsharedBool(const Analysis& analysis, const Context& context
 void checkMatrixMidRow(const Analysis& analysis, const Context& context, Findings& findings);
 void checkOrientationIgnored(const Analysis& analysis, const Context& context, Findings& findings);
 void checkVulkanLayoutDiffers(const Analysis& analysis, const Context& context, Findings& findings);
+void checkLayoutChanged(const Analysis& analysis, const Context& context, Findings& findings);
 
 std::vector<Fix> fixStaticGroupsharedBool(const Finding& finding, const Analysis& analysis,
                                           const Context& context);

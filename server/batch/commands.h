@@ -1,8 +1,10 @@
 #pragma once
 
 #include "analysis/model/severity.h"
+#include "analysis/project/settings.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +17,7 @@ struct Inputs {
   std::vector<std::string> dxcArguments;
 };
 
-enum class ShowFormat : std::uint8_t { Text, Json };
+enum class ShowFormat : std::uint8_t { Text, Json, Html, Llvm };
 
 int runShow(const Inputs& inputs, ShowFormat format);
 
@@ -28,5 +30,13 @@ struct CheckOptions {
 };
 
 int runCheck(const Inputs& inputs, const CheckOptions& options);
+
+/// What is set here wins over the project file.
+struct HeaderOptions {
+  std::optional<TypeMap> types;
+  std::optional<std::string> cppNamespace;
+};
+
+int runHeader(const Inputs& inputs, const HeaderOptions& options);
 
 } // namespace hlsl_layout

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace hlsl_layout {
+
+/// Serves one client over stdio, or on a loopback port (0 picks one). Returns the exit status.
+int runLanguageServer(std::optional<std::uint16_t> port);
+
+} // namespace hlsl_layout
