@@ -11,7 +11,10 @@
 
 namespace hlsl_layout {
 
+class LockFile;
+
 /// What tells a job from the others of its file: defines, and such keys as "-E" and "-T".
+/// All jobs of a file have the same keys in the same order.
 using Variant = std::vector<std::pair<std::string, std::string>>;
 
 /// One file with one set of arguments: a unit before it is read.
@@ -26,6 +29,10 @@ struct Job {
   /// The same build for the other of D3D and Vulkan, where there is one.
   std::optional<CompileOptions> otherTarget;
   std::shared_ptr<const Settings> settings = std::make_shared<Settings>();
+  /// The name that the project file gives the target, if any.
+  std::string target;
+  /// Null if there is none.
+  std::shared_ptr<const LockFile> lock;
 };
 
 } // namespace hlsl_layout

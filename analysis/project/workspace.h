@@ -1,36 +1,58 @@
 #pragma once
 
 #include "analysis/files/source_store.h"
+#include "analysis/project/arguments.h"
 #include "analysis/project/job.h"
 
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace hlsl_layout {
 
-/// Arguments with the folder that their relative paths count from.
-struct Arguments {
-  std::vector<std::string> words;
-  std::string folder;
+inline constexpr std::string_view projectFileName = "hlsl-layout.json";
+inline constexpr std::string_view lockFileName = "hlsl-layout.lock";
+
+/// What a search of a folder found. Paths are canonical and sorted.
+struct ShaderListing {
+  std::vector<std::string> shaders;
+  /// Shaders that their project neither lists nor excludes.
+  std::vector<std::string> unlisted;
+  /// Broken project and build files, and what they list in vain.
+  std::vector<FileError> problems;
 };
 
-/// Knows how each shader is compiled. It reads each project file once, so it lives no longer than
-/// its store. For one thread at a time. Everything here throws `InputError`.
+/// Knows how each shader is compiled. It reads each project and build file once, through a store
+/// that must outlive it, so make both anew when a file that `affectsWorkspace` changes.
+/// For one thread at a time.
 class Workspace {
 public:
   /// `defaults` lose to the project file; `overrides` win over the first-line comment too.
-  Workspace(SourceStore& store, Arguments defaults, Arguments overrides)
-      : store_(store), defaults_(std::move(defaults)), overrides_(std::move(overrides)) {}
+  Workspace(SourceStore& store, Arguments defaults, Arguments overrides);
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  ~Workspace();
 
-  /// At least one, for any file. `path` is canonical.
+  /// At least one, for any file, and always in the same order. `path` is canonical.
+  /// Throws `InputError`, which is a `FileError` if a line of some file is to blame.
   std::vector<Job> jobsFor(const std::string& path);
-  /// The shaders that a file or folder stands for: canonical, sorted, and maybe none.
-  std::vector<std::string> shadersAt(const std::string& path);
+  /// The same, for a text that is newer than the store's.
+  std::vector<Job> jobsFor(const SourceFile& file);
+  /// Whether a project or build file names this file as a shader. Throws as `jobsFor` does.
+  bool isListed(const std::string& path);
+
+  /// The shaders of all projects in and above a canonical folder, as far as they lie in it, and
+  /// those that belong to no project. It never throws.
+  ShaderListing shadersUnder(const std::string& folder);
 
 private:
-  SourceStore& store_;
-  Arguments defaults_;
-  Arguments overrides_;
+  class State;
+  std::unique_ptr<State> state_;
 };
+
+/// Patterns for an editor to watch: every file that a `Workspace` may read besides shaders.
+std::vector<std::string> workspaceFileGlobs();
+bool affectsWorkspace(std::string_view path);
 
 } // namespace hlsl_layout

@@ -2,6 +2,7 @@
 
 #include "analysis/project/workspace.h"
 
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Process.h>
 
 namespace hlsl_layout {
@@ -11,7 +12,9 @@ std::vector<Job> collectJobs(const Inputs& inputs, SourceStore& store) {
   Workspace workspace(store, {}, {inputs.dxcArguments, folder});
   std::vector<Job> jobs;
   for (const std::string& path : inputs.paths) {
-    const std::vector<std::string> shaders = workspace.shadersAt(joinPath(folder, path));
+    const std::vector<std::string> shaders =
+        llvm::sys::fs::is_directory(path) ? workspace.shadersUnder(canonicalPath(path)).shaders
+                                          : std::vector{store.read(joinPath(folder, path))->path()};
     if (shaders.empty())
       throw InputError(format("'{0}' holds no shader", path));
     for (const std::string& shader : shaders)
