@@ -53,7 +53,7 @@ public:
 
 private:
   bool isBlockMember(DeclarationId id) const {
-    return outline_.is(id, Kind::Variable) && outline_.is(outline_[id].parent, Kind::Block) &&
+    return outline_.is(id, Kind::Variable) && outline_.blockOf(id) != noDeclaration &&
            !outline_[id].isStatic();
   }
   bool hasVulkanAttribute(DeclarationId id, std::string_view name) const {
@@ -71,14 +71,16 @@ private:
                   .isShaderRecord = isShaderRecord(id),
                   .unknown = types_.faultOf(id)};
     Record record{.name = buffer.name(), .site = buffer.contents.site};
-    outline_.forEachChild(id, [&](DeclarationId member) {
-      if (!isBlockMember(member))
-        return;
+    for (DeclarationId member = id + 1; member < outline_[id].subtreeEnd; ++member) {
+      if (!isBlockMember(member) || outline_.blockOf(member) != id)
+        continue;
       Field& field = record.fields.emplace_back(types_.fieldOf(member, buffer.unknown));
+      if (outline_[member].parent != id)
+        field.name = outline_.qualifiedName(member);
       if (const auto& pin = outline_[member].explicitOffset;
           pin && pin->syntax == OffsetSyntax::Packoffset)
         field.explicitOffset = pin;
-    });
+    }
     buffer.contents.type = blockType(std::move(record));
     buffers_.push_back(buffer);
     if (!buffer.unknown)
@@ -190,7 +192,7 @@ std::vector<Buffer> findBuffers(const Outline& outline, const Need& need, Declar
 
 std::vector<DroppedOrientation> findDroppedOrientations(const Outline& outline,
                                                         const NameLookup& lookup, const Need& need,
-                                                        Orientation defaultOrientation) {
+                                                        const CompileOptions& options) {
   const Tokens& tokens = outline.tokens();
   std::vector<DroppedOrientation> dropped;
   for (DeclarationId id = 0; id < outline.size(); ++id) {
@@ -201,6 +203,8 @@ std::vector<DroppedOrientation> findDroppedOrientations(const Outline& outline,
       continue;
     const TokenSpan type = declaration.kind == Kind::Record ? declaration.suffix : declaration.type;
     for (TokenIndex at = type.begin; at < type.end; ++at) {
+      if (options.spirv && at == type.begin + 2 && isStructuredBuffer(tokens.text(type.begin)))
+        continue;
       if (tokens.is(at, "row_major", "column_major"))
         dropped.push_back({tokens.rangeOf(at), tokens.is(at, "row_major")
                                                    ? Orientation::RowMajor
@@ -208,7 +212,7 @@ std::vector<DroppedOrientation> findDroppedOrientations(const Outline& outline,
       else if (at != type.begin && tokens.is(at + 1, ">", ">>", ","))
         for (const DeclarationId alias : lookup.named(tokens.symbol(at)))
           if (const auto written = outline[alias].orientation;
-              outline.is(alias, Kind::Alias) && written && written != defaultOrientation &&
+              outline.is(alias, Kind::Alias) && written && written != options.defaultOrientation &&
               llvm::is_contained(lookup.resolve(at, id), alias))
             dropped.push_back({tokens.rangeOf(at), *written});
     }

@@ -15,6 +15,6 @@ std::vector<Buffer> findBuffers(const Outline& outline, const Need& need, Declar
 /// The orientations in template arguments of needed declarations.
 std::vector<DroppedOrientation> findDroppedOrientations(const Outline& outline,
                                                         const NameLookup& lookup, const Need& need,
-                                                        Orientation defaultOrientation);
+                                                        const CompileOptions& options);
 
 } // namespace hlsl_layout

@@ -123,6 +123,11 @@ std::optional<NumericName> parseNumericName(std::string_view name) {
   return std::nullopt;
 }
 
+bool isCppOnlyType(std::string_view name) {
+  return llvm::is_contained(
+      {"short", "long", "signed", "char", "wchar_t", "char32_t", "__float128"}, name);
+}
+
 std::optional<std::int64_t> parseIntegerLiteral(std::string_view text) {
   std::uint64_t value = 0;
   if (llvm::StringRef(text).rtrim("uUlL").getAsInteger(0, value))

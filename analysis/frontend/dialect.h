@@ -39,6 +39,13 @@ struct NumericName {
 
 std::optional<NumericName> parseNumericName(std::string_view name);
 
+inline bool isStructuredBuffer(std::string_view name) {
+  return name.ends_with("StructuredBuffer");
+}
+
+/// A C++ type that DXC rejects or does not know. The skeleton uses them to stand for HLSL's own.
+bool isCppOnlyType(std::string_view name);
+
 /// The value of an integer literal in any base and with any suffix.
 std::optional<std::int64_t> parseIntegerLiteral(std::string_view text);
 

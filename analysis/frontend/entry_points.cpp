@@ -140,7 +140,7 @@ void addEntryPoints(Unit& unit, Program& program, const Need& need, DeclaredType
     variable.isStatic = declaration.isStatic();
     if (!program.tokens().isInMacro(declaration.staticKeyword))
       variable.staticKeyword = program.tokens().rangeOf(declaration.staticKeyword);
-    variable.isInsideBlock = outline.is(declaration.parent, Kind::Block);
+    variable.isInsideBlock = outline.blockOf(id) != noDeclaration;
     if (!declaration.initializer.empty())
       variable.initializer = accesses.initialValueOf(id);
   }

@@ -89,7 +89,8 @@ public:
 
 private:
   bool isFileScope(DeclarationId id) const {
-    return id == noDeclaration || outline_.is(id, Kind::Namespace);
+    return id == noDeclaration ||
+           (outline_.is(id, Kind::Namespace) && outline_.blockOf(id) == noDeclaration);
   }
 
   void add(DeclarationId id, Unknown fault) {
@@ -114,6 +115,9 @@ private:
   /// Clang speaks of the skeleton's C++; the commonest causes get HLSL's words.
   std::string reword(const std::string& message, TokenIndex token) const {
     const std::string_view word = tokens_.text(token);
+    for (const TokenIndex near : {token, token - 1})
+      if (isCppOnlyType(tokens_.text(near)))
+        return format("'{0}' is no HLSL type", tokens_.text(near));
     if (!tokens_.isName(token) || message.find(format("'{0}'", word)) == std::string::npos)
       return message.starts_with("variable length array") ||
                      message.starts_with("fields must have a constant size")

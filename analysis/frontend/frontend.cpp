@@ -73,8 +73,7 @@ Unit Shader::read(MeaningsCache& cache, const Extras& extras) const {
   const std::optional<Unknown> lost = firstOf(source.losses);
   unit.buffers = findBuffers(outline, need, types, options_,
                              lost ? lost : firstOf(faults.betweenDeclarations));
-  unit.droppedOrientations =
-      findDroppedOrientations(outline, lookup, need, options_.defaultOrientation);
+  unit.droppedOrientations = findDroppedOrientations(outline, lookup, need, options_);
   for (const DeclarationId id : need.roots()) {
     if (!outline.is(id, DeclarationKind::Record))
       continue;

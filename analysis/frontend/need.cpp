@@ -99,6 +99,7 @@ void Need::forEachNameIn(DeclarationId id, llvm::function_ref<void(TokenIndex)> 
   scan(declaration.templateHeader);
   if (declaration.definedType == noDeclaration)
     scan(declaration.type);
+  scan(declaration.specialization);
   scan(declaration.suffix);
   scan(declaration.bitWidth);
   if (declaration.isConstant() || declaration.kind == Kind::Enumerator)
@@ -113,15 +114,17 @@ void Need::forEachPartOf(DeclarationId id, llvm::function_ref<void(DeclarationId
     visit(declaration.definedType);
   if (declaration.kind == Kind::Enumerator)
     visit(declaration.parent);
+  const bool continuesBlock =
+      declaration.kind == Kind::Namespace && outline_.blockOf(id) != noDeclaration;
   if (declaration.kind != Kind::Record && declaration.kind != Kind::Enum &&
-      declaration.kind != Kind::Block)
+      declaration.kind != Kind::Block && !continuesBlock)
     return;
   outline_.forEachChild(id, [&](DeclarationId child) {
     const Declaration& part = outline_[child];
     const bool takesSpace = part.kind == Kind::Variable && !part.isStatic();
     const bool isUnnamedStruct = part.kind == Kind::Record && part.name == noToken;
     if (takesSpace || isUnnamedStruct || part.kind == Kind::Enumerator ||
-        part.kind == Kind::Unreadable)
+        part.kind == Kind::Unreadable || part.kind == Kind::Namespace)
       visit(child);
   });
 }

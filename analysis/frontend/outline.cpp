@@ -21,6 +21,13 @@ bool Outline::isGlobal(DeclarationId id) const {
          !is(declaration.parent, DeclarationKind::Record);
 }
 
+DeclarationId Outline::blockOf(DeclarationId id) const {
+  do
+    id = declarations_[id].parent;
+  while (is(id, DeclarationKind::Namespace));
+  return is(id, DeclarationKind::Block) ? id : noDeclaration;
+}
+
 std::string Outline::qualifiedName(DeclarationId id) const {
   std::string name(nameOf(id));
   for (id = declarations_[id].parent; id != noDeclaration; id = declarations_[id].parent)

@@ -57,6 +57,8 @@ struct Declaration {
   TokenSpan type;
   /// Array dimensions; a record's arguments and bases; an enum's base; a function's parameters.
   TokenSpan suffix;
+  /// The `<T, T>` of a variable template's specialisation.
+  TokenSpan specialization;
   TokenSpan bitWidth;
   TokenSpan initializer;
   /// Between the braces.
@@ -102,6 +104,8 @@ public:
   bool isField(DeclarationId id) const;
   /// A variable outside all structs and functions.
   bool isGlobal(DeclarationId id) const;
+  /// The `cbuffer` or `tbuffer` that holds a declaration, directly or through namespaces.
+  DeclarationId blockOf(DeclarationId id) const;
   std::string_view nameOf(DeclarationId id) const { return tokens_.text(declarations_[id].name); }
   /// With its namespaces.
   std::string qualifiedName(DeclarationId id) const;

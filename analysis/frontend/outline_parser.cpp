@@ -188,10 +188,13 @@ private:
 
   bool parseUsing(Declaration& declaration) {
     const bool isDirective = take("namespace");
-    declaration.kind = tokens_.is(at_ + 1, "=") ? Kind::Alias : Kind::Using;
+    TokenIndex afterName = at_ + 1;
+    while (tokens_.is(afterName, "["))
+      afterName = tokens_.after(afterName);
+    declaration.kind = tokens_.is(afterName, "=") ? Kind::Alias : Kind::Using;
     if (declaration.kind == Kind::Alias) {
       declaration.name = at_;
-      at_ += 2;
+      at_ = afterName + 1;
       readSpecifiers(tokens_, at_, declaration);
     }
     declaration.type = {at_, tokens_.afterType(at_)};
@@ -271,6 +274,10 @@ private:
       if (definesMember)
         return skipStatement();
       declaration.name = takeName();
+      if (!declaration.templateHeader.empty() && sees("<")) {
+        declaration.specialization = {at_, std::min(tokens_.afterAngles(at_), limit_)};
+        at_ = declaration.specialization.end;
+      }
       if ((declaration.name == noToken && !sees(":")) ||
           !readVariableSuffix(tokens_, at_, limit_, declaration))
         return false;

@@ -14,9 +14,9 @@ using Kind = DeclarationKind;
 class Printer {
 public:
   Printer(const Outline& outline, const Need& need, const std::vector<PackMatrixPragma>& pragmas,
-          HalfStorage storage)
+          const CompileOptions& options)
       : outline_(outline), tokens_(outline.tokens()), need_(need), pragmas_(pragmas),
-        prelude_(storage), isDeclared_(tokens_.symbolCount()) {}
+        spirv_(options.spirv), prelude_(options.halfStorage), isDeclared_(tokens_.symbolCount()) {}
 
   Skeleton print() {
     skeleton_.origins.resize(outline_.size());
@@ -153,6 +153,7 @@ private:
     printType(declaration);
     markOrientation(declaration);
     writeName(outline_.nameOf(current_));
+    printTokens(declaration.specialization);
     printDimensions(declaration);
     if (!declaration.bitWidth.empty()) {
       write(": ");
@@ -219,9 +220,16 @@ private:
     namespace marks = orientation_marks;
     const auto next =
         std::ranges::upper_bound(pragmas_, declaration.type.begin, {}, &PackMatrixPragma::from);
-    if (declaration.orientation)
-      write(declaration.orientation == Orientation::RowMajor ? marks::rowKeyword
-                                                             : marks::columnKeyword);
+    std::optional<Orientation> keyword = declaration.orientation;
+    if (const TokenIndex type = declaration.type.begin;
+        spirv_ && isStructuredBuffer(tokens_.text(type)) &&
+        tokens_.is(type + 2, "row_major", "column_major"))
+      keyword =
+          tokens_.is(type + 2, "row_major") ? Orientation::RowMajor : Orientation::ColumnMajor;
+    // Without any orientation both targets share one skeleton.
+    skeleton_.text.elementsKeepOrientation |= spirv_ && (keyword || next != pragmas_.begin());
+    if (keyword)
+      write(keyword == Orientation::RowMajor ? marks::rowKeyword : marks::columnKeyword);
     else if (next != pragmas_.begin())
       write(std::prev(next)->orientation == Orientation::RowMajor ? marks::rowPragma
                                                                   : marks::columnPragma);
@@ -252,18 +260,28 @@ private:
       return printObjectType(at, end);
     if (tokens_.is(at, "sizeof"))
       return printSizeof(at);
-    if (tokens_.is(at, "unsigned") && tokens_.text(at + 1).starts_with("int") &&
-        !tokens_.is(at + 1, "int")) {
-      const std::string name = "u" + std::string(tokens_.text(at + 1));
-      prelude_.declare({.text = name});
-      write(name, at);
-      return at + 2;
+    if (tokens_.is(at, "unsigned") && parseNumericName(tokens_.text(at + 1)))
+      return printUnsigned(at);
+    if (isCppOnlyType(tokens_.text(at))) {
+      write(std::string(cppOnlyPrefix).append(tokens_.text(at)), at);
+      return at + 1;
     }
     declareBuiltIn(at);
     write(tokens_.text(at), at);
     if (tokens_.is(at, "vector", "matrix") && !tokens_.is(at + 1, "<") && need_.isBuiltIn(at))
       write("<> ");
     return at + 1;
+  }
+
+  /// `unsigned` goes with every integer name: `unsigned min16int2` is `min16uint2`.
+  TokenIndex printUnsigned(TokenIndex at) {
+    std::string name(tokens_.text(at + 1));
+    if (const std::size_t stem = name.find("int");
+        stem != std::string::npos && name.find("uint") == std::string::npos)
+      name.insert(stem, "u");
+    prelude_.declare({.text = name});
+    write(name, at + 1);
+    return at + 2;
   }
 
   TokenIndex printObjectType(TokenIndex at, TokenIndex end) {
@@ -307,6 +325,7 @@ private:
   const Tokens& tokens_;
   const Need& need_;
   const std::vector<PackMatrixPragma>& pragmas_;
+  bool spirv_;
   Prelude prelude_;
   /// By symbol.
   std::vector<bool> isDeclared_;
@@ -325,7 +344,7 @@ const Skeleton::Piece& Skeleton::pieceAt(std::uint32_t offset) const {
 Skeleton printSkeleton(const Outline& outline, const Need& need,
                        const std::vector<PackMatrixPragma>& pragmas,
                        const CompileOptions& options) {
-  Skeleton skeleton = Printer(outline, need, pragmas, options.halfStorage).print();
+  Skeleton skeleton = Printer(outline, need, pragmas, options).print();
   skeleton.text.halfStorage = options.halfStorage;
   skeleton.text.defaultOrientation = options.defaultOrientation;
   return skeleton;

@@ -13,6 +13,8 @@ struct SkeletonText {
   std::string declarations;
   HalfStorage halfStorage = HalfStorage::Widened;
   Orientation defaultOrientation = Orientation::ColumnMajor;
+  /// SPIR-V heeds the orientation in `StructuredBuffer<row_major float2x3>`, which DXIL drops.
+  bool elementsKeepOrientation = false;
 
   bool operator==(const SkeletonText&) const = default;
 };
@@ -28,6 +30,8 @@ inline constexpr std::string_view columnPragma = "/*pragma column*/";
 /// Names for types that have none: one that a typedef names, and one that only a variable has.
 inline constexpr std::string_view typedefStructPrefix = "__named_";
 inline constexpr std::string_view unnamedStructPrefix = "__unnamed_";
+/// Keeps `short` and its like from meaning what they do in C++.
+inline constexpr std::string_view cppOnlyPrefix = "__cpp_";
 /// A struct that stands for a function's body.
 inline constexpr std::string_view localScopePrefix = "__scope";
 

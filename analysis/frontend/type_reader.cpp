@@ -1,5 +1,6 @@
 #include "analysis/frontend/type_reader.h"
 
+#include "analysis/frontend/dialect.h"
 #include "analysis/model/limits.h"
 #include "analysis/model/text.h"
 
@@ -39,6 +40,19 @@ std::string displayName(const clang::NamedDecl& declaration) {
   llvm::StringRef name = declaration.getName();
   name.consume_front(typedefStructPrefix);
   return name.starts_with(unnamedStructPrefix) ? "(unnamed)" : name.str();
+}
+
+/// In its template, the type of this member or typedef rested on a parameter.
+bool wasDependent(const clang::NamedDecl& declaration) {
+  const auto* owner = llvm::dyn_cast<clang::CXXRecordDecl>(declaration.getDeclContext());
+  const clang::CXXRecordDecl* pattern = owner ? owner->getTemplateInstantiationPattern() : nullptr;
+  return pattern &&
+         llvm::any_of(pattern->lookup(declaration.getDeclName()), [](const clang::Decl* original) {
+           if (const auto* alias = llvm::dyn_cast<clang::TypedefNameDecl>(original))
+             return alias->getUnderlyingType()->isDependentType();
+           const auto* value = llvm::dyn_cast<clang::ValueDecl>(original);
+           return value && value->getType()->getBaseElementTypeUnsafe()->isDependentType();
+         });
 }
 
 } // namespace
@@ -83,6 +97,8 @@ Type TypeReader::readType(clang::QualType type, const clang::NamedDecl* declarat
     readScalar(element, result);
   } else if (isBuiltIn && instance) {
     readBuiltIn(*instance, result);
+    if (skeleton_.elementsKeepOrientation && isStructuredBuffer(result.name))
+      orientElement(result, type, declaration);
   } else if (isBuiltIn && record->field_empty()) {
     result.shape = Shape::Resource;
     result.name = record->getName();
@@ -132,6 +148,18 @@ void TypeReader::readBuiltIn(const clang::ClassTemplateSpecializationDecl& insta
   };
   type.columns = lengthOf(arguments.back());
   type.rows = type.shape == Shape::Matrix ? lengthOf(arguments[1]) : 1;
+}
+
+void TypeReader::orientElement(Type& buffer, clang::QualType type,
+                               const clang::NamedDecl* declaration) const {
+  Record holder = *buffer.record;
+  Type& element = holder.fields.front().type;
+  const auto* written =
+      type->getBaseElementTypeUnsafe()->getAs<clang::TemplateSpecializationType>();
+  if (!written || written->isTypeAlias() || element.shape != Shape::Matrix || element.isArray())
+    return;
+  element.orientation = orientationOf(written->template_arguments()[0].getAsType(), declaration);
+  buffer.record = std::make_shared<Record>(std::move(holder));
 }
 
 std::shared_ptr<const Record> TypeReader::recordOf(const clang::CXXRecordDecl& declaration) {
@@ -221,10 +249,10 @@ Orientation TypeReader::orientationOf(clang::QualType type,
       return before.ends_with(marks::rowKeyword) ? Orientation::RowMajor : Orientation::ColumnMajor;
     while (const auto* array = llvm::dyn_cast<clang::ArrayType>(type.getTypePtr()))
       type = array->getElementType();
-    // A pragma touches only what is spelled as a matrix, not a parameter or an array's typedef.
+    // A pragma touches only what is known to be a matrix where it is written: not an array's
+    // typedef, nor what rests on a template's parameter.
     const auto* alias = llvm::dyn_cast<clang::TypedefType>(type.getTypePtr());
-    const bool isSpelledAsMatrix =
-        !type->isArrayType() && !llvm::isa<clang::SubstTemplateTypeParmType>(type.getTypePtr());
+    const bool isSpelledAsMatrix = !type->isArrayType() && !wasDependent(*declaration);
     if (isSpelledAsMatrix &&
         (before.ends_with(marks::rowPragma) || before.ends_with(marks::columnPragma)))
       pragma =

@@ -38,6 +38,7 @@ private:
   Type readType(clang::QualType type, const clang::NamedDecl* declaration);
   void readScalar(clang::QualType scalar, Type& type);
   void readBuiltIn(const clang::ClassTemplateSpecializationDecl& instance, Type& type);
+  void orientElement(Type& buffer, clang::QualType type, const clang::NamedDecl* declaration) const;
   std::shared_ptr<const Record> recordOf(const clang::CXXRecordDecl& declaration);
   Record readRecord(const clang::CXXRecordDecl& declaration);
   Field readField(const clang::FieldDecl& declaration);

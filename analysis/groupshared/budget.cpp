@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/Support/MathExtras.h>
 
 namespace hlsl_layout {
@@ -63,35 +64,128 @@ Tally tallyOf(const Type& type, HalfStorage storage) {
   return total;
 }
 
-/// An object passed to `DispatchMesh` is not split, so it keeps its padding.
-std::uint64_t payloadPadding(const Type& type, const Accesses& accesses, HalfStorage storage) {
-  if (llvm::none_of(accesses,
-                    [](const auto* access) { return access->kind == AccessKind::MeshPayload; }))
-    return 0;
-  const Field whole{.type = type};
-  const std::uint64_t size = layOut(whole, naturalPacking(storage)).size;
-  return size - std::min(size, tightBytes(type, storage));
-}
+/// An access, and how much of its path has been followed.
+struct Cursor {
+  const GroupsharedAccess* access = nullptr;
+  std::size_t step = 0;
+  /// It names a struct around this place, and not the place itself.
+  bool isIndirect = false;
 
-/// The optimiser keeps an array of numbers whole once any element is surely written.
-bool isKeptWhole(const GroupsharedVariable& variable, const Accesses& accesses) {
-  const Type& type = variable.declaration.type;
-  const auto surely = [&](auto test) {
-    return llvm::any_of(accesses,
-                        [&](const auto* access) { return !access->mayBeDead && test(*access); });
-  };
-  if (surely([](const auto& access) {
-        return access.kind == AccessKind::MeshPayload && access.path.empty();
-      }))
-    return true;
-  if (variable.isStatic || !type.isNumeric())
-    return false;
-  if (!type.isArray())
-    return type.componentCount() == 1 &&
-           surely([](const auto& access) { return access.kind == AccessKind::Atomic; });
-  return surely(
-      [](const auto& access) { return access.kind != AccessKind::Read && !access.path.empty(); });
-}
+  bool isAtEnd() const { return step >= access->path.size(); }
+  const std::string& member() const { return access->path[step].member; }
+};
+
+/// Splits a variable as DXC does: each field of a struct becomes a variable of its own, and those
+/// that nothing touches go.
+class Split {
+public:
+  Split(const GroupsharedVariable& variable, const Accesses& accesses, HalfStorage storage)
+      : isStatic_(variable.isStatic), storage_(storage) {
+    std::vector<Cursor> cursors;
+    for (const GroupsharedAccess* access : accesses)
+      cursors.push_back({access});
+    add(variable.declaration.type, std::move(cursors), 1, false);
+  }
+
+  Tally kept;
+  /// The part that the optimiser cannot remove.
+  Tally certain;
+
+private:
+  /// `copies` is how many there are of `type`, through the arrays around it.
+  void add(const Type& type, std::vector<Cursor> cursors, std::uint64_t copies, bool isInArray) {
+    isInArray |= type.isArray();
+    for (Cursor& cursor : cursors)
+      cursor.step += type.dimensions.size();
+    if (type.shape != Shape::Struct) {
+      keep(tallyOf(type, storage_), copies, isCertain(type, cursors, isInArray));
+      return;
+    }
+    const auto isPayload = [&](const Cursor& cursor) {
+      return cursor.access->kind == AccessKind::MeshPayload && (cursor.isAtEnd() || isInArray);
+    };
+    if (llvm::any_of(cursors, isPayload)) {
+      addPayload(type, copies, llvm::any_of(cursors, [&](const Cursor& cursor) {
+                   return isPayload(cursor) && cursor.isAtEnd() && !cursor.access->mayBeDead;
+                 }));
+      return;
+    }
+    llvm::StringMap<std::vector<Cursor>> byMember;
+    forEachField(*type.record, [&](const Field& field) { byMember[field.name]; });
+    // What names no field, such as a method call or a cast, may touch them all.
+    std::vector<Cursor> whole;
+    for (const Cursor& cursor : cursors) {
+      const auto named = cursor.isAtEnd() ? byMember.end() : byMember.find(cursor.member());
+      if (named != byMember.end() && !named->first().empty())
+        named->second.push_back({cursor.access, cursor.step + 1});
+      else if (whole.empty() || surelyAssigns(cursor))
+        whole = {{cursor.access, cursor.access->path.size(), true}};
+    }
+    addFields(*type.record, byMember, whole, llvm::SaturatingMultiply(copies, type.elementCount()),
+              isInArray);
+  }
+
+  void addFields(const Record& record, const llvm::StringMap<std::vector<Cursor>>& byMember,
+                 const std::vector<Cursor>& whole, std::uint64_t copies, bool isInArray) {
+    for (const Type& base : record.bases)
+      addFields(*base.record, byMember, whole, copies, isInArray);
+    bool touchesBits = false;
+    for (const Field& field : record.fields) {
+      std::vector<Cursor> inside = byMember.lookup(field.name);
+      llvm::append_range(inside, whole);
+      if (field.bitWidth)
+        touchesBits |= !inside.empty();
+      else if (!inside.empty())
+        add(field.type, std::move(inside), copies, isInArray);
+    }
+    if (touchesBits)
+      keep({.otherBytes = bitFieldBytes(record, storage_)}, copies, false);
+  }
+
+  /// An object passed to `DispatchMesh` is not split, so it keeps its padding.
+  void addPayload(const Type& type, std::uint64_t copies, bool isSure) {
+    Tally tally = tallyOf(type, storage_);
+    const Field whole{.type = type};
+    const std::uint64_t size = layOut(whole, naturalPacking(storage_)).size;
+    tally.add({.otherBytes = size - std::min(size, tally.bytes(storage_))});
+    keep(tally, copies, isSure);
+  }
+
+  void keep(const Tally& tally, std::uint64_t copies, bool isSure) {
+    kept.add(tally, copies);
+    if (isSure)
+      certain.add(tally, copies);
+  }
+
+  static void forEachField(const Record& record, llvm::function_ref<void(const Field&)> visit) {
+    for (const Type& base : record.bases)
+      forEachField(*base.record, visit);
+    llvm::for_each(record.fields, visit);
+  }
+
+  /// A copy of the whole variable does not count, as its source may stand in for it.
+  static bool surelyWrites(const Cursor& cursor) {
+    const GroupsharedAccess& access = *cursor.access;
+    return !access.mayBeDead && access.kind != AccessKind::Read && !access.path.empty();
+  }
+
+  static bool surelyAssigns(const Cursor& cursor) {
+    return surelyWrites(cursor) && cursor.access->kind == AccessKind::Write;
+  }
+
+  /// The optimiser keeps an array of numbers whole once any element is written.
+  bool isCertain(const Type& type, const std::vector<Cursor>& cursors, bool isInArray) const {
+    return !isStatic_ && llvm::any_of(cursors, [&](const Cursor& cursor) {
+      if (!isInArray)
+        return type.componentCount() == 1 && !cursor.access->mayBeDead &&
+               cursor.access->kind == AccessKind::Atomic;
+      return cursor.isIndirect ? surelyAssigns(cursor) : surelyWrites(cursor);
+    });
+  }
+
+  bool isStatic_;
+  HalfStorage storage_;
+};
 
 void setLimit(Budget& budget) {
   const EntryPoint& entry = *budget.entry;
@@ -121,22 +215,22 @@ Budget budgetOf(const Unit& unit, const EntryPoint& entry) {
   Tally total;
   for (const auto& [index, accesses] : reached) {
     const GroupsharedVariable& variable = unit.groupshared[index];
-    const Type& type = variable.declaration.type;
     if (!budget.unknown)
       budget.unknown = variable.unknown ? variable.unknown : refusalOf(variable.declaration);
     if (budget.unknown)
       return budget;
-    Tally tally = tallyOf(type, storage);
-    tally.add({.otherBytes = payloadPadding(type, accesses, storage)});
+    const Split split(variable, accesses, storage);
+    Tally tally = split.kept;
     // A 16-bit flag that is shrunk to one bit takes 4 bytes.
     if (variable.isStatic && storage == HalfStorage::Native)
       tally.add({.otherBytes = 2}, findFlagHazard(unit, variable, accesses).narrowPieces);
-    const Contribution& added = budget.contributions.emplace_back(Contribution{
-        &variable, tally.bytes(storage), isKeptWhole(variable, accesses), accesses.front()->where});
-    if (added.bytes > limits::typeBytes)
+    const std::uint64_t bytes = tally.bytes(storage);
+    const std::uint64_t certain = split.certain.bytes(storage);
+    budget.contributions.push_back({&variable, bytes, certain == bytes, accesses.front()->where});
+    if (bytes > limits::typeBytes)
       budget.unknown = tooLarge(variable.declaration);
     total.add(tally);
-    budget.exactBytes += added.isExact ? added.bytes : 0;
+    budget.exactBytes = llvm::SaturatingAdd(budget.exactBytes, certain);
   }
   budget.bytes = total.bytes(storage);
   budget.bytesWithNarrowHalves = total.bytes(HalfStorage::Native);

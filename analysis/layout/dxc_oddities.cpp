@@ -14,6 +14,17 @@ void spirvEnumsTakeFourBytes(Placed& placed, const Packing& packing) {
     placed.componentBytes = 4;
 }
 
+Scalar spirvStoredType(const Type& type, const Packing& packing) {
+  const bool isWidened = packing.halfStorage == HalfStorage::Widened;
+  switch (type.isEnum ? Scalar::Int : type.scalar) {
+  case Scalar::Int: return Scalar::Int;
+  case Scalar::Bool: return Scalar::Uint;
+  case Scalar::MinInt: return isWidened ? Scalar::Int : Scalar::Int16;
+  case Scalar::MinUint: return isWidened ? Scalar::Uint : Scalar::Uint16;
+  default: return type.scalar;
+  }
+}
+
 void halfMatricesAreSizedAsFloat(Placed& placed, const Packing& packing) {
   if (packing.isD3DConstant() && placed.type().shape == Shape::Matrix && placed.componentBytes == 2)
     placed.size += std::uint64_t{2} * placed.type().vectorLength();

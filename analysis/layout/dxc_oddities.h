@@ -12,6 +12,8 @@ namespace hlsl_layout::oddities {
 
 /// SPIR-V stores every enum as an `int`.
 void spirvEnumsTakeFourBytes(Placed& placed, const Packing& packing);
+/// Bit-fields share a unit in SPIR-V only if this is the same for them.
+Scalar spirvStoredType(const Type& type, const Packing& packing);
 /// D3D sizes a 16-bit matrix as if each component took 4 bytes, though the data stays 2 apart.
 void halfMatricesAreSizedAsFloat(Placed& placed, const Packing& packing);
 /// The dx layout sizes a matrix with 16 bytes between vectors, even where they are 32 apart.

@@ -4,6 +4,8 @@
 #include "analysis/model/limits.h"
 #include "analysis/model/text.h"
 
+#include <llvm/Support/MathExtras.h>
+
 #include <algorithm>
 
 namespace hlsl_layout {
@@ -50,7 +52,13 @@ void visitMembers(const Placed& parent, std::string& path,
 } // namespace
 
 Placed layOut(const Field& contents, const Packing& packing) {
-  return measure(contents, packing);
+  Placed placed = measure(contents, packing);
+  // A struct brings its own tail; a `float3` gets one only as the element of its buffer.
+  if (const std::uint64_t stride = llvm::alignTo(placed.size, placed.alignment);
+      packing.rules != PackingRules::Rows && !contents.type.isArray() &&
+      contents.type.isNumeric() && stride != placed.size)
+    placed.size = placed.arrayStride = stride;
+  return placed;
 }
 
 std::optional<Unknown> refusalOf(const Field& contents) {

@@ -25,6 +25,10 @@ struct BitUnit {
   bool isCounted = false;
 };
 
+bool isSameScalar(const Type& first, const Type& second) {
+  return first.scalar == second.scalar && first.name == second.name;
+}
+
 class RecordLayout {
 public:
   RecordLayout(Placed& result, const Packing& packing)
@@ -39,10 +43,28 @@ public:
     for (const Field& field : record_.fields)
       addField(field);
     findGaps();
-    finishStruct(result_, end_, packing_);
+    finishStruct(result_, mixesTypes_ ? endByDeclaredTypes() : end_, packing_);
   }
 
 private:
+  /// For SPIR-V, DXC sizes a struct as if only bit-fields of one declared type shared a unit.
+  std::uint64_t endByDeclaredTypes() const {
+    MemberPlacer placer(packing_, record_.isBlock);
+    const Placed* previous = nullptr;
+    std::uint32_t usedBits = 0;
+    for (const Placed& member : result_.members) {
+      const std::uint32_t width = member.field->bitWidth.value_or(0);
+      const bool shares = member.field->bitWidth && previous && previous->field->bitWidth &&
+                          isSameScalar(previous->type(), member.type()) &&
+                          usedBits + width <= member.size * 8;
+      if (!shares)
+        placer.take(member);
+      usedBits = (shares ? usedBits : 0) + width;
+      previous = &member;
+    }
+    return std::max(end_, placer.cursor());
+  }
+
   void addBase(const Type& type) {
     const Field field{.type = type};
     Placed base = measure(field, packing_);
@@ -74,12 +96,16 @@ private:
         placer_.moveTo(std::max(placer_.cursor(), *pin + measure(field, packing_).size));
   }
 
-  bool sharesUnit(const Placed& member, std::uint32_t width) const {
+  bool sharesUnit(const Placed& member, std::uint32_t width) {
     if (!unit_.type || unit_.usedBits + width > unit_.bytes * 8)
       return false;
     const Type& type = member.type();
-    return packing_.spirv ? unit_.type->scalar == type.scalar && unit_.type->name == type.name
-                          : unit_.bytes == member.size;
+    if (!packing_.spirv)
+      return unit_.bytes == member.size;
+    const bool shares = oddities::spirvStoredType(*unit_.type, packing_) ==
+                        oddities::spirvStoredType(type, packing_);
+    mixesTypes_ |= shares && !isSameScalar(*unit_.type, type);
+    return shares;
   }
 
   void addField(const Field& field) {
@@ -153,6 +179,7 @@ private:
   MemberPlacer placer_;
   BitUnit unit_;
   std::uint64_t end_ = 0;
+  bool mixesTypes_ = false;
   /// Set while bytes that belong to no listed member wait for the next one to explain them.
   std::optional<GapReason> hiddenBytes_;
 };

@@ -30,6 +30,8 @@ public:
     const auto gaps = innerGaps(placed);
     if (!placed.type().isArray()) {
       walkElement(placed, shift, gaps);
+      if (placed.arrayStride != 0)
+        emit(placed, gaps.back().offset + shift, gaps.back().size, gaps.back());
       return;
     }
     const std::uint64_t stride = placed.arrayStride;
