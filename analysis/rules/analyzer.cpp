@@ -1,6 +1,7 @@
 #include "analysis/rules/analyzer.h"
 
 #include "analysis/files/directives.h"
+#include "analysis/mirror/cpp_cache.h"
 #include "analysis/rules/checks.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -73,13 +74,18 @@ void runChecks(Analysis& analysis, const Context& context) {
 
 } // namespace
 
+Analyzer::Analyzer() : cpp_(std::make_unique<CppCache>()) {}
+
+Analyzer::~Analyzer() = default;
+
 std::shared_ptr<const Analysis> Analyzer::analyze(const Job& job, SourceStore& store,
-                                                  const std::string& focus) {
-  return analyze(Shader(store.read(job.file), job.options, store), job, store, focus);
+                                                  const std::string& focus, CppParsing parsing) {
+  return analyze(Shader(store.read(job.file), job.options, store), job, store, focus, parsing);
 }
 
 std::shared_ptr<const Analysis> Analyzer::analyze(const Shader& shader, const Job& job,
-                                                  SourceStore& store, const std::string& focus) {
+                                                  SourceStore& store, const std::string& focus,
+                                                  CppParsing /*parsing*/) {
   const Extras extras{
       .wantsStruct = [&](const SourceRange& name) { return name.file->path() == focus; },
       .usesIn = focus};

@@ -12,6 +12,16 @@
 namespace hlsl_layout {
 
 class Analyzer;
+class CppCache;
+
+/// How much C++ an analysis may parse, which takes far longer than a shader does.
+enum class CppParsing : std::uint8_t {
+  All,
+  /// Only pairs that a comment or the project file names, and no header that is merely shared.
+  NamedPairs,
+  /// None: mirrors that are not cached are left out, and `Analysis::awaitsCpp` says so.
+  Deferred,
+};
 
 /// One job, with what it takes to read more about it.
 struct Context {
@@ -24,12 +34,19 @@ struct Context {
 /// stays true when files change, and threads may share it.
 class Analyzer {
 public:
+  Analyzer();
+  Analyzer(const Analyzer&) = delete;
+  Analyzer& operator=(const Analyzer&) = delete;
+  ~Analyzer();
+
   /// `focus` is a file that an editor shows: its structs and its uses of names are read too.
   std::shared_ptr<const Analysis> analyze(const Job& job, SourceStore& store,
-                                          const std::string& focus = {});
+                                          const std::string& focus = {},
+                                          CppParsing parsing = CppParsing::All);
   /// The same, for a caller that has preprocessed `job` already.
   std::shared_ptr<const Analysis> analyze(const Shader& shader, const Job& job, SourceStore& store,
-                                          const std::string& focus = {});
+                                          const std::string& focus = {},
+                                          CppParsing parsing = CppParsing::All);
   /// Layouts and budgets without findings: for another target, or to try out a fix.
   std::unique_ptr<Analysis> measure(const std::string& file, const CompileOptions& options,
                                     SourceStore& store);
@@ -40,6 +57,7 @@ public:
 
 private:
   MeaningsCache meanings_;
+  std::unique_ptr<CppCache> cpp_;
 };
 
 /// The same options for the other of D3D and Vulkan.

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "analysis/model/source.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SmallVector.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hlsl_layout {
+
+/// A SIMD vector is an `Array`, and an enum an `Integer`. `Opaque` is a pointer or the like.
+enum class CppKind : std::uint8_t { Float, Integer, Bool, Opaque, Array, Record };
+
+struct CppType;
+
+struct CppField {
+  std::string name;
+  /// As written: "XMFLOAT3", "float[4]".
+  std::string typeName;
+  std::shared_ptr<const CppType> type;
+  /// From the start of the record. A bit-field has its storage unit's.
+  std::uint64_t offset = 0;
+  std::uint32_t bitOffset = 0;
+  std::optional<std::uint32_t> bitWidth;
+  SourceRange where;
+};
+
+/// A C++ type as Clang laid it out.
+struct CppType {
+  CppKind kind = CppKind::Opaque;
+  /// Without typedefs.
+  std::string name;
+  std::uint64_t size = 0;
+  /// At every depth, with arrays spelled out. Fields that overlap an earlier one do not count.
+  std::uint64_t scalarCount = 1;
+  /// Of an array.
+  std::shared_ptr<const CppType> element;
+  /// By offset, with those of bases and anonymous structs and unions among them.
+  std::vector<CppField> fields;
+  /// Of the largest field, which bounds the search for those that hold a byte.
+  std::uint64_t largestField = 0;
+
+  std::uint64_t length() const { return element->size == 0 ? 0 : size / element->size; }
+};
+
+/// One level on the way from a struct down to a scalar.
+struct CppStep {
+  /// Null for an array's element.
+  const CppField* field = nullptr;
+  const CppType* type = nullptr;
+  /// From the start of the outermost struct.
+  std::uint64_t offset = 0;
+  std::uint64_t index = 0;
+
+  std::uint64_t end() const { return offset + type->size; }
+};
+
+/// Starts with the outermost struct itself.
+using CppPath = llvm::SmallVector<CppStep, 6>;
+
+/// Visits each way down to `byte`: several in a union. A way ends in a record where the byte is
+/// that record's padding, and there is none past the end of `root`.
+void forEachPathTo(const CppType& root, std::uint64_t byte,
+                   llvm::function_ref<void(const CppPath&)> visit);
+
+/// A C++ member, for showing.
+struct CppMember {
+  /// "lights[2].color".
+  std::string path;
+  std::string typeName;
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+  /// Its name.
+  SourceRange where;
+};
+
+/// The member that `path` passes `depth` fields down, or its last if it is shorter. Stopping at the
+/// depth of the shader's member keeps the insides of a vector class out of messages.
+std::optional<CppMember> memberOn(const CppPath& path, std::size_t depth);
+
+} // namespace hlsl_layout
