@@ -1,21 +1,25 @@
 #include "analysis/frontend/crash_guard.h"
 #include "analysis/model/text.h"
 #include "server/batch/commands.h"
+#include "server/batch/terminal.h"
 #include "server/lsp/serve.h"
 
 #include <CLI/CLI.hpp>
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/thread.h>
 
+#include <csignal>
+
 namespace hlsl_layout {
 namespace {
-
-constexpr int usageStatus = 2;
 
 constexpr const char* examples = R"(Examples:
   hlsl-layout show lighting.hlsl
   hlsl-layout check blur.hlsl -- -T cs_6_6 -E main -D TILE=32 -I include
   hlsl-layout check --format json --fail-on warning shaders
+  hlsl-layout init && hlsl-layout check .
+  hlsl-layout check --format sarif --shard 1/4 . > findings.sarif
+  hlsl-layout lock .
 
 What follows -- is a DXC command line, pasted whole.
 Exit status: 0 clean, 1 findings or an unknown answer (check only), 2 could not run.)";
@@ -42,6 +46,22 @@ CLI::App& addShaderCommand(CLI::App& app, const std::string& name, const std::st
   return command;
 }
 
+void addThreadsOption(CLI::App& command, Inputs& inputs) {
+  constexpr int mostThreads = 1'024;
+  command.add_option("-j,--jobs", inputs.threads, "Threads to use; by default one for each core")
+      ->check(CLI::Range(1, mostThreads));
+}
+
+Shard parseShard(llvm::StringRef text) {
+  const auto [index, count] = text.split('/');
+  Shard shard;
+  if (index.getAsInteger(10, shard.index) || count.getAsInteger(10, shard.count) ||
+      shard.index < 1 || shard.index > shard.count)
+    throw InputError(
+        format("--shard takes I/N with I from 1 to N, such as 1/4, not '{0}'", text.str()));
+  return shard;
+}
+
 int run(std::vector<std::string> words) {
   Inputs inputs;
   if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
@@ -66,16 +86,30 @@ int run(std::vector<std::string> words) {
              {"json", ShowFormat::Json},
              {"html", ShowFormat::Html},
              {"llvm", ShowFormat::Llvm}});
+  addThreadsOption(show, inputs);
   show.callback([&] { status = runShow(inputs, showFormat); });
 
   CheckOptions checkOptions;
   CLI::App& check =
       addShaderCommand(app, "check", "Report findings, for people and for CI", inputs);
   addChoice(check, "--format", checkOptions.format, "Output format",
-            {{"text", CheckFormat::Text}, {"json", CheckFormat::Json}});
+            {{"text", CheckFormat::Text},
+             {"msvc", CheckFormat::Msvc},
+             {"json", CheckFormat::Json},
+             {"sarif", CheckFormat::Sarif},
+             {"github", CheckFormat::GitHub}});
   addChoice(check, "--fail-on", checkOptions.failOn, "The least severity that fails",
             {{"error", Severity::Error}, {"warning", Severity::Warning}, {"info", Severity::Info}});
-  check.add_flag("--portable", checkOptions.portable, "Compare D3D's layouts with Vulkan's");
+  check.add_flag("--portable", inputs.portable, "Compare D3D's layouts with Vulkan's");
+  check.add_flag("--fix", checkOptions.fix, "Apply the fixes that move no byte, then check");
+  check.add_flag("--unsafe-fixes", checkOptions.unsafeFixes,
+                 "With --fix, also apply those that move bytes or may change behaviour");
+  addThreadsOption(check, inputs);
+  check
+      .add_option_function<std::string>(
+          "--shard", [&](const std::string& text) { checkOptions.shard = parseShard(text); },
+          "Check only part I of N, for a CI job matrix")
+      ->type_name("I/N");
   check.callback([&] { status = runCheck(inputs, checkOptions); });
 
   HeaderOptions headerOptions;
@@ -86,6 +120,14 @@ int run(std::vector<std::string> words) {
       {{"plain", TypeMap::Plain}, {"directxmath", TypeMap::DirectXMath}, {"glm", TypeMap::Glm}});
   header.add_option("--namespace", headerOptions.cppNamespace, "The namespace of the structs");
   header.callback([&] { status = runHeader(inputs, headerOptions); });
+
+  CLI::App& lock =
+      addShaderCommand(app, "lock", "Record today's layouts in hlsl-layout.lock", inputs);
+  addThreadsOption(lock, inputs);
+  lock.callback([&] { status = runLock(inputs); });
+
+  app.add_subcommand("init", "Write hlsl-layout.json from the build files found below this folder")
+      ->callback([&] { status = runInit(); });
 
   std::optional<std::uint16_t> port;
   CLI::App& lsp = *app.add_subcommand("lsp", "Run the language server");
@@ -113,9 +155,8 @@ int runReporting(std::vector<std::string> words) {
       throw InputError(format("cannot write the output: {0}", error.message()));
     return status;
   } catch (const std::exception& error) {
-    llvm::outs().flush();
+    printError(messageOf(error));
     llvm::outs().clear_error();
-    llvm::errs() << "hlsl-layout: " << error.what() << "\n";
     return usageStatus;
   }
 }
@@ -126,6 +167,10 @@ int runReporting(std::vector<std::string> words) {
 int main(int argc, char** argv) {
   // On Windows, this turns the arguments into UTF-8.
   const llvm::InitLLVM llvmRuntime(argc, argv);
+#ifdef SIGXFSZ
+  // A limit on file sizes is then an error of the write, as a full disk is.
+  std::signal(SIGXFSZ, SIG_IGN);
+#endif
   int status = 0;
   // The main thread's stack is as small as the system likes.
   llvm::thread(std::optional(hlsl_layout::clangStackBytes), [&] {

@@ -182,6 +182,16 @@ void applyDxcArguments(CompileOptions& options, llvm::ArrayRef<std::string> argu
       options.vulkanLayout = flag == "fvk-use-dx-layout" ? VulkanLayout::Dx : VulkanLayout::Gl;
 }
 
+void applyArguments(CompileOptions& options, const Arguments& arguments) {
+  try {
+    applyDxcArguments(options, arguments.words, arguments.folder);
+  } catch (const InputError& error) {
+    if (arguments.origin.path.empty())
+      throw;
+    throw FileError(arguments.origin, error.what());
+  }
+}
+
 std::vector<std::string> argumentsInFirstLine(const SourceFile& file) {
   llvm::StringRef line =
       llvm::StringRef(file.text())

@@ -2,6 +2,7 @@
 
 #include "analysis/model/compile_options.h"
 #include "analysis/model/source.h"
+#include "analysis/project/arguments.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -15,6 +16,9 @@ namespace hlsl_layout {
 /// `folder`. Throws `InputError` on a flag that DXC does not have, since it might change an answer.
 void applyDxcArguments(CompileOptions& options, llvm::ArrayRef<std::string> arguments,
                        std::string_view folder);
+
+/// The same, but a fault is a `FileError` if the arguments have an origin.
+void applyArguments(CompileOptions& options, const Arguments& arguments);
 
 /// The `ARGS` of a first line `// dxc: ARGS`.
 std::vector<std::string> argumentsInFirstLine(const SourceFile& file);

@@ -1,60 +1,307 @@
 #include "analysis/project/workspace.h"
 
 #include "analysis/files/paths.h"
+#include "analysis/model/limits.h"
+#include "analysis/project/build_files.h"
 #include "analysis/project/dxc_arguments.h"
+#include "analysis/project/lock.h"
+#include "analysis/project/project.h"
+#include "analysis/project/shader_tools_config.h"
+#include "analysis/project/variant.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include <set>
 
 namespace hlsl_layout {
 namespace {
 
 constexpr auto describingEndings = std::to_array<std::string_view>(
-    {projectFileName, lockFileName, "shadertoolsconfig.json", "compile_commands.json", ".cfg",
+    {projectFileName, lockFileName, shaderToolsConfigName, "compile_commands.json", ".cfg",
      ".vcxproj", ".vcxitems", ".props", ".targets"});
+
+/// Reads each file once, and repeats what it threw.
+template <typename Value>
+class ReadOnce {
+public:
+  const Value& get(const std::string& path, llvm::function_ref<Value()> read) {
+    const auto [place, isNew] = entries_.try_emplace(path);
+    auto& [value, error] = place->second;
+    try {
+      if (isNew)
+        value = read();
+    } catch (const FileError& failure) {
+      error = failure;
+    } catch (const InputError& failure) {
+      error.emplace(Origin{path}, failure.what());
+    }
+    if (error)
+      throw FileError(*error);
+    return value;
+  }
+
+private:
+  std::map<std::string, std::pair<Value, std::optional<FileError>>> entries_;
+};
+
+void addArguments(Job& job, const Arguments& arguments) {
+  applyArguments(job.options, arguments);
+  llvm::append_range(job.args, arguments.words);
+}
+
+void addVariants(const Job& base, const VariantMatrix& matrix, std::vector<Job>& jobs) {
+  std::size_t count = 1;
+  for (const VariantMatrix::Axis& axis : matrix.axes)
+    count *= axis.values.size();
+  if (jobs.size() + count > limits::variantsPerFile)
+    throw FileError(matrix.origin,
+                    format("'{0}' has more than the limit of {1:N} variants",
+                           llvm::sys::path::filename(base.file), limits::variantsPerFile));
+  const std::size_t before = jobs.size();
+  for (std::size_t index = 0; index < count; ++index) {
+    std::vector<std::optional<std::string>> values;
+    std::size_t period = count;
+    for (const VariantMatrix::Axis& axis : matrix.axes) {
+      period /= axis.values.size();
+      values.push_back(axis.values[index / period % axis.values.size()]);
+    }
+    if (llvm::any_of(matrix.exclusions, [&](const VariantMatrix::Exclusion& exclusion) {
+          return llvm::all_of_zip(exclusion, values, [](const auto& excluded, const auto& value) {
+            return excluded.empty() || llvm::is_contained(excluded, value);
+          });
+        }))
+      continue;
+    Job& job = jobs.emplace_back(base);
+    for (const auto [axis, value] : llvm::zip(matrix.axes, values)) {
+      if (value) {
+        job.options.defines[axis.macro] = *value;
+        job.args.insert(job.args.end(), {"-D", axis.macro + '=' + *value});
+      } else {
+        job.options.defines.erase(axis.macro);
+      }
+    }
+  }
+  if (jobs.size() == before)
+    throw FileError(matrix.origin, "'excludeVariants' leaves no variant");
+}
 
 } // namespace
 
 class Workspace::State {
 public:
-  SourceStore& store;
-  Arguments defaults;
-  Arguments overrides;
+  State(SourceStore& store, Arguments defaults, Arguments overrides)
+      : store_(store), defaults_(std::move(defaults)), overrides_(std::move(overrides)) {}
+
+  SourceStore& store() { return store_; }
+
+  std::vector<Job> jobsFor(const SourceFile& file) {
+    const auto [project, recipes] = listingOf(file.path());
+    std::vector<ShaderToolsLayer> toolLayers = toolLayersFor(file.path(), recipes.empty());
+    std::vector<Job> jobs;
+    for (const ShaderToolsLayer& tools : toolLayers) {
+      Job base{.file = file.path(), .lock = lockFor(file.path(), project)};
+      addArguments(base, defaults_);
+      for (const Arguments& arguments : tools.arguments())
+        addArguments(base, arguments);
+      base.options.virtualFolders = tools.virtualFolders;
+      if (project) {
+        base.settings = project->settings;
+        addArguments(base, project->arguments);
+        for (const auto& [prefix, folder] : project->virtualFolders)
+          base.options.virtualFolders[prefix] = folder;
+      }
+      if (recipes.empty())
+        jobs.push_back(base);
+      for (const Recipe* recipe : recipes) {
+        Job job = base;
+        job.target = recipe->target;
+        for (const auto& layer : recipe->layers)
+          addArguments(job, *layer);
+        addVariants(job, *recipe->matrix, jobs);
+      }
+    }
+    const Arguments firstLine{argumentsInFirstLine(file), folderOf(file.path()), {file.path()}};
+    for (Job& job : jobs) {
+      addArguments(job, firstLine);
+      addArguments(job, overrides_);
+    }
+    relateVariants(jobs);
+    return jobs;
+  }
+
+  /// The nearest project, unless only another one that a search has met lists the file.
+  std::pair<const Project*, std::vector<const Recipe*>> listingOf(const std::string& path) {
+    const Project* nearest = projectAbove(folderOf(path));
+    auto recipes = nearest ? nearest->recipesFor(path) : std::vector<const Recipe*>();
+    const auto adopted = adopted_.find(path);
+    if (!recipes.empty() || adopted == adopted_.end())
+      return {nearest, std::move(recipes)};
+    const auto& [project, name] = adopted->second;
+    return {project, project->recipesFor(name)};
+  }
+
+  ShaderListing shadersUnder(const std::string& folder) {
+    ShaderListing listing;
+    std::set<std::string> projects;
+    std::vector<std::string> found;
+    if (const auto above = findAbove(store_, folder, projectFileName))
+      projects.insert(*above);
+    collectProblem(listing, folder, [&] {
+      forEachFileUnder(folder, [&](const std::string& path) {
+        if (isShaderPath(path))
+          found.push_back(path);
+        else if (llvm::sys::path::filename(path).equals_insensitive(projectFileName))
+          projects.insert(path);
+      });
+    });
+    for (const std::string& path : projects)
+      collectProblem(listing, path, [&] { addListed(projectAt(path), folder, listing); });
+    const std::set<std::string> listed(listing.shaders.begin(), listing.shaders.end());
+    for (const std::string& path : found) {
+      collectProblem(listing, path, [&] {
+        const Project* project = projectAbove(folderOf(path));
+        const std::string canonical = canonicalPath(path);
+        if (!project ||
+            !(listed.contains(canonical) || project->excludes(path) || leftOut_.contains(path)))
+          (project && project->listsShaders ? listing.unlisted : listing.shaders)
+              .push_back(canonical);
+      });
+    }
+    for (auto* paths : {&listing.shaders, &listing.unlisted}) {
+      llvm::sort(*paths);
+      paths->erase(llvm::unique(*paths), paths->end());
+    }
+    return listing;
+  }
+
+private:
+  static void collectProblem(ShaderListing& listing, const std::string& path,
+                             llvm::function_ref<void()> work) {
+    try {
+      work();
+    } catch (const FileError& error) {
+      if (llvm::none_of(listing.problems, [&](const FileError& known) {
+            return std::string_view(known.what()) == error.what();
+          }))
+        listing.problems.push_back(error);
+    } catch (const InputError& error) {
+      listing.problems.emplace_back(Origin{path}, error.what());
+    }
+  }
+
+  /// A search of a whole project takes in what it lists outside its folder.
+  void addListed(const Project& project, const std::string& folder, ShaderListing& listing) {
+    const bool isWhole = isInside(project.folder(), folder);
+    const auto isWanted = [&](const std::string& path) {
+      return (isWhole || isInside(path, folder)) && !project.excludes(path);
+    };
+    const auto add = [&](const std::string& path) {
+      listing.shaders.push_back(canonicalPath(path));
+      adopted_.try_emplace(listing.shaders.back(), &project, path);
+    };
+    for (const auto& [path, built] : project.built) {
+      if (isWanted(path) && store_.isFile(path))
+        add(path);
+      else if (isWanted(path))
+        listing.problems.emplace_back(built.origin, format("the shader '{0}' does not exist",
+                                                           relativePath(path, project.folder())));
+    }
+    for (const ShaderGroup& group : project.groups) {
+      for (const Glob& glob : group.files) {
+        const std::vector<std::string> paths = glob.findShaders();
+        if (paths.empty() && (isWhole || isInside(glob.base(), folder)))
+          listing.problems.emplace_back(glob.origin(),
+                                        format("'{0}' matches no shader", glob.pattern()));
+        for (const std::string& path : paths) {
+          if (llvm::any_of(group.exclude, [&](const Glob& one) { return one.covers(path); }))
+            leftOut_.insert(path);
+          else if (isWanted(path))
+            add(path);
+        }
+      }
+    }
+  }
+
+  const Project& projectAt(const std::string& path) {
+    return projects_.get(path, [&] {
+      // Paths count from where the file stands, even if it is a link.
+      const auto read = store_.read(path);
+      return readProject(SourceFile(path, read->text()), overrides_, store_);
+    });
+  }
+
+  const Project* projectAbove(const std::string& folder) {
+    const auto path = findAbove(store_, folder, projectFileName);
+    return path ? &projectAt(*path) : nullptr;
+  }
+
+  std::shared_ptr<const LockFile> lockFor(const std::string& shader, const Project* project) {
+    const std::string path = project
+                                 ? joinPath(project->folder(), lockFileName)
+                                 : findAbove(store_, folderOf(shader), lockFileName).value_or("");
+    if (path.empty() || !store_.isFile(path))
+      return nullptr;
+    return locks_.get(path, [&] { return std::make_shared<LockFile>(store_.read(path)); });
+  }
+
+  /// One for each variant that `shadertoolsconfig.json` files give the shader, and at least one.
+  std::vector<ShaderToolsLayer> toolLayersFor(const std::string& shader, bool wantsVariants) {
+    std::vector<const ShaderToolsConfig*> configs;
+    for (auto path = findAbove(store_, folderOf(shader), shaderToolsConfigName); path;
+         path = findAbove(store_, folderOf(folderOf(*path)), shaderToolsConfigName)) {
+      configs.insert(configs.begin(), &toolConfigs_.get(*path, [&] {
+        return readShaderToolsConfig(*store_.read(*path), store_);
+      }));
+      if (configs.front()->isRoot)
+        break;
+    }
+    ShaderToolsLayer merged;
+    for (const ShaderToolsConfig* config : configs)
+      config->common.applyOver(merged);
+    for (const ShaderToolsConfig* config : configs)
+      for (const auto& group : config->groups)
+        if (group.appliesTo(shader))
+          group.layer.applyOver(merged);
+    std::vector<ShaderToolsLayer> layers;
+    for (const ShaderToolsConfig* config : configs)
+      for (const auto& variant : config->variants)
+        if (wantsVariants && variant.appliesTo(shader))
+          variant.layer.applyOver(layers.emplace_back(merged));
+    return layers.empty() ? std::vector{merged} : layers;
+  }
+
+  SourceStore& store_;
+  Arguments defaults_;
+  Arguments overrides_;
+  ReadOnce<Project> projects_;
+  ReadOnce<ShaderToolsConfig> toolConfigs_;
+  ReadOnce<std::shared_ptr<const LockFile>> locks_;
+  /// What searches found listed, with the project that lists it and its name there.
+  std::map<std::string, std::pair<const Project*, std::string>> adopted_;
+  /// What searches found left out by a group's own `exclude`.
+  std::set<std::string> leftOut_;
 };
 
 Workspace::Workspace(SourceStore& store, Arguments defaults, Arguments overrides)
-    : state_(std::make_unique<State>(State{store, std::move(defaults), std::move(overrides)})) {}
+    : state_(std::make_unique<State>(store, std::move(defaults), std::move(overrides))) {}
 
 Workspace::~Workspace() = default;
 
 std::vector<Job> Workspace::jobsFor(const std::string& path) {
-  return jobsFor(*state_->store.read(path));
+  return jobsFor(*state_->store().read(path));
 }
 
 std::vector<Job> Workspace::jobsFor(const SourceFile& file) {
-  Job job{.file = file.path()};
-  for (const Arguments& layer :
-       {state_->defaults, Arguments{argumentsInFirstLine(file), folderOf(file.path())},
-        state_->overrides}) {
-    applyDxcArguments(job.options, layer.words, layer.folder);
-    llvm::append_range(job.args, layer.words);
-  }
-  return {job};
+  return state_->jobsFor(file);
 }
 
-bool Workspace::isListed(const std::string& /*path*/) {
-  return false;
+bool Workspace::isListed(const std::string& path) {
+  return !state_->listingOf(path).second.empty();
 }
 
 ShaderListing Workspace::shadersUnder(const std::string& folder) {
-  ShaderListing listing;
-  std::error_code error;
-  for (llvm::sys::fs::recursive_directory_iterator item(folder, error, false), end;
-       !error && item != end; item.increment(error))
-    if (isShaderPath(item->path()))
-      listing.shaders.push_back(canonicalPath(item->path()));
-  llvm::sort(listing.shaders);
-  return listing;
+  return state_->shadersUnder(folder);
 }
 
 std::vector<std::string> workspaceFileGlobs() {

@@ -62,6 +62,7 @@ std::vector<MergedFinding> FindingMerger::merged() const {
   for (const auto& [key, entry] : entries_) {
     MergedFinding& merged = all.emplace_back(entry.merged);
     llvm::sort(merged.variants);
+    merged.isUniform = merged.variants.size() == table_.size() && !entry.magnitudeVaries;
     if (table_.size() < 2)
       continue;
     std::string& spread = merged.spread;

@@ -28,6 +28,8 @@ struct MergedFinding {
   std::vector<std::uint32_t> variants;
   /// "over in 12 of 96 variants, whenever TILE=64; worst: …". Empty for a file's only job.
   std::string spread;
+  /// All variants have it, and none is worse than another.
+  bool isUniform = false;
 
   /// The finding's, followed by `spread`.
   std::string message() const;

@@ -1,6 +1,7 @@
 #include "analysis/rules/unit_identity.h"
 
 #include "analysis/model/text.h"
+#include "analysis/project/lock.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
@@ -25,6 +26,10 @@ UnitIdentity identityOf(const Shader& shader, const Job& job, SourceStore& store
   std::string text = job.file + summaryOf(shader, job.options);
   if (job.otherTarget)
     text += summaryOf(Shader(store.read(job.file), *job.otherTarget, store), *job.otherTarget);
+  // Variants that are alike today may have been locked apart.
+  if (const LockedShader* locked = job.lock ? job.lock->find(job.file) : nullptr)
+    for (const auto& [name, buffer] : *locked)
+      text += format(" {0}", static_cast<const void*>(buffer.layoutFor(job).value_or(nullptr)));
   const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
   return {hash.high64, hash.low64};
 }

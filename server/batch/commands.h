@@ -11,25 +11,44 @@
 // Each command returns its exit status, or throws `InputError`, which is status 2.
 namespace hlsl_layout {
 
+inline constexpr int usageStatus = 2;
+
 struct Inputs {
   std::vector<std::string> paths;
   /// What follows `--`.
   std::vector<std::string> dxcArguments;
+  /// Each unit is compared with the other of D3D and Vulkan.
+  bool portable = false;
+  /// 0 is one for each core.
+  std::size_t threads = 0;
 };
 
 enum class ShowFormat : std::uint8_t { Text, Json, Html, Llvm };
 
-int runShow(const Inputs& inputs, ShowFormat format);
+int runShow(const Inputs& inputs, ShowFormat kind);
 
-enum class CheckFormat : std::uint8_t { Text, Json };
+enum class CheckFormat : std::uint8_t { Text, Msvc, Json, Sarif, GitHub };
+
+struct Shard {
+  /// From 1.
+  std::size_t index = 1;
+  std::size_t count = 1;
+};
 
 struct CheckOptions {
   CheckFormat format = CheckFormat::Text;
   Severity failOn = Severity::Error;
-  bool portable = false;
+  Shard shard;
+  bool fix = false;
+  bool unsafeFixes = false;
 };
 
 int runCheck(const Inputs& inputs, const CheckOptions& options);
+
+/// 1 if a layout is unknown; that shader's entry then stays as it was.
+int runLock(const Inputs& inputs);
+
+int runInit();
 
 /// What is set here wins over the project file.
 struct HeaderOptions {

@@ -3,16 +3,13 @@
 #include "analysis/files/source_store.h"
 #include "analysis/project/job.h"
 #include "server/batch/commands.h"
-#include "server/render/style.h"
+#include "server/batch/terminal.h"
 
 #include <vector>
 
 namespace hlsl_layout {
 
-/// Every unit that the paths stand for. A path that matches no shader is an `InputError`.
+/// Every unit that the paths stand for, all at once. Any fault of the inputs is an `InputError`.
 std::vector<Job> collectJobs(const Inputs& inputs, SourceStore& store);
-
-/// For standard output, in the current folder.
-Style terminalStyle();
 
 } // namespace hlsl_layout

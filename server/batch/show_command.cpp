@@ -1,35 +1,67 @@
-#include "analysis/rules/analyzer.h"
-#include "server/batch/jobs.h"
+#include "analysis/project/variant.h"
+#include "server/batch/terminal.h"
+#include "server/batch/unit_runner.h"
 #include "server/render/byte_map.h"
+#include "server/render/check_report.h"
 #include "server/render/json_report.h"
 #include "server/render/llvm_report.h"
 #include "server/render/text_layout.h"
 
-namespace hlsl_layout {
+#include <llvm/Support/xxhash.h>
 
-int runShow(const Inputs& inputs, ShowFormat format) {
-  SourceStore store;
-  Analyzer analyzer;
+namespace hlsl_layout {
+namespace {
+
+std::string render(ShowFormat kind, const Analysis& analysis, const Context& context,
+                   const Style& style) {
+  if (kind == ShowFormat::Json)
+    return answersAsJson(analysis, *context.job.settings, style);
+  if (kind == ShowFormat::Html)
+    return byteMapOf(analysis, context, style);
+  return kind == ShowFormat::Llvm ? layoutAsLlvm(analysis, style)
+                                  : layoutAsText(analysis, *context.job.settings, style);
+}
+
+} // namespace
+
+int runShow(const Inputs& inputs, ShowFormat kind) {
+  Plan plan(inputs);
   const Style style = terminalStyle();
-  const std::vector<Job> jobs = collectJobs(inputs, store);
   llvm::raw_ostream& out = llvm::outs();
-  out << (format == ShowFormat::Json ? jsonReportOpening : "");
-  out << (format == ShowFormat::Html ? byteMapOpening() : "");
-  for (const Job& job : jobs) {
-    const auto analysis = analyzer.analyze(job, store);
-    if (format == ShowFormat::Json)
-      out << (&job == jobs.data() ? "" : ",\n")
-          << unitAsJson(job, answersAsJson(*analysis, *job.settings, style), style);
-    else if (format == ShowFormat::Html)
-      out << byteMapOf(*analysis, {analyzer, store, job}, style);
-    else if (format == ShowFormat::Llvm)
-      out << layoutAsLlvm(*analysis, style);
-    else
-      out << layoutAsText(*analysis, *job.settings, style);
-  }
-  out << (format == ShowFormat::Json ? jsonReportClosing : "");
-  out << (format == ShowFormat::Html ? byteMapClosing() : "");
-  return 0;
+  JsonReport json(out, style);
+  // The first variant of the present file that came to each text.
+  std::map<std::uint64_t, std::size_t> firsts;
+
+  UnitWork work{.sharesResults = kind != ShowFormat::Html,
+                .showsProgress = !out.is_displayed(),
+                .cppParsing = kind == ShowFormat::Html ? CppParsing::All : CppParsing::NamedPairs};
+  work.digest = [&](const Analysis& analysis, const Context& context, UnitResult& result) {
+    result.text = render(kind, analysis, context, style);
+  };
+  work.consume = [&](std::span<const Job> jobs, std::size_t index, const UnitResult& result) {
+    if (kind == ShowFormat::Json) {
+      json.add(jobs[index], result.text);
+    } else if (kind == ShowFormat::Html || plan.unitCount() == 1) {
+      out << result.text;
+    } else {
+      if (index == 0)
+        firsts.clear();
+      const auto [first, isNew] = firsts.try_emplace(llvm::xxh3_64bits(result.text), index);
+      const std::string heading =
+          unitName(jobs[index], style) +
+          (isNew ? "" : ": the same as " + describe(jobs[first->second].variant));
+      out << (kind == ShowFormat::Llvm ? "; " + heading : style.paint(Tint::Green, "== " + heading))
+          << "\n\n"
+          << (isNew ? result.text : "");
+    }
+  };
+
+  out << (kind == ShowFormat::Html ? byteMapOpening() : "");
+  UnitRunner(plan, inputs.threads).run(work);
+  out << (kind == ShowFormat::Html ? byteMapClosing() : "");
+  if (kind == ShowFormat::Json)
+    json.close();
+  return plan.errors().empty() ? 0 : usageStatus;
 }
 
 } // namespace hlsl_layout

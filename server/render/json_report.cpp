@@ -1,11 +1,14 @@
 #include "server/render/json_report.h"
 
+#include "analysis/project/variant.h"
 #include "analysis/rules/checks.h"
 
 #include <llvm/Support/JSON.h>
 
 namespace hlsl_layout {
 namespace {
+
+constexpr const char* opening = R"({"version":1,"units":[)";
 
 /// Streams, as building a document first would take longer than the analysis.
 class Writer {
@@ -19,6 +22,11 @@ public:
            [&](const Budget& budget) { writeEntryPoint(budget, settings); });
       list("diagnostics", analysis.findings,
            [&](const Finding& finding) { writeFinding(finding); });
+      if (!analysis.unanswered.empty())
+        list("unanswered", analysis.unanswered, [&](const Unknown& unknown) {
+          writePlace(unknown.where);
+          text("message", unknown.reason);
+        });
     });
   }
 
@@ -32,7 +40,8 @@ public:
       if (!job.variant.empty())
         json_.attributeObject("variant", [&] {
           for (const auto& [name, value] : job.variant)
-            text(valid(name), value);
+            json_.attribute(valid(name),
+                            value == unsetValue ? llvm::json::Value(nullptr) : valid(value));
         });
     });
   }
@@ -127,6 +136,9 @@ private:
     text("rule", infoOf(finding.rule).name);
     text("severity", spelling(finding.severity));
     writePlace(finding.where);
+    const Position end = reportedPosition(*finding.where.file, finding.where.end);
+    json_.attribute("endLine", end.line);
+    json_.attribute("endColumn", end.column);
     text("message", finding.message);
     if (!finding.related.empty())
       list("related", finding.related, [&](const RelatedLocation& related) {
@@ -148,12 +160,16 @@ std::string answersAsJson(const Analysis& analysis, const Settings& settings, co
   return text;
 }
 
-std::string unitAsJson(const Job& job, std::string_view answers, const Style& style) {
+void JsonReport::add(const Job& job, std::string_view answers) {
   std::string text;
-  Writer(text, style).writeJob(job);
+  Writer(text, style_).writeJob(job);
   // Two objects become one.
   text.back() = ',';
-  return text.append(answers.substr(1));
+  out_ << (std::exchange(isOpen_, true) ? "," : opening) << '\n' << text << answers.substr(1);
+}
+
+void JsonReport::close() {
+  out_ << (isOpen_ ? "" : opening) << "\n]}\n";
 }
 
 } // namespace hlsl_layout

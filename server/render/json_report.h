@@ -4,18 +4,29 @@
 #include "analysis/rules/analysis.h"
 #include "server/render/style.h"
 
+#include <llvm/Support/raw_ostream.h>
+
 #include <string>
 #include <string_view>
 
 // The report is streamed unit by unit, so that a run's memory does not grow with it.
 namespace hlsl_layout {
 
-inline constexpr std::string_view jsonReportOpening = "{\"version\":1,\"units\":[\n";
-inline constexpr std::string_view jsonReportClosing = "\n]}\n";
-
 /// The `buffers`, `entryPoints` and `diagnostics` of a unit, which variants may share.
 std::string answersAsJson(const Analysis& analysis, const Settings& settings, const Style& style);
-/// One element of `units`.
-std::string unitAsJson(const Job& job, std::string_view answers, const Style& style);
+
+/// Writes nothing until it is used.
+class JsonReport {
+public:
+  JsonReport(llvm::raw_ostream& out, const Style& style) : out_(out), style_(style) {}
+
+  void add(const Job& job, std::string_view answers);
+  void close();
+
+private:
+  llvm::raw_ostream& out_;
+  const Style& style_;
+  bool isOpen_ = false;
+};
 
 } // namespace hlsl_layout

@@ -1,0 +1,43 @@
+#include "server/batch/finding_collector.h"
+
+namespace hlsl_layout {
+
+void FindingCollector::add(std::span<const Job> jobs, std::size_t index, const UnitResult& result) {
+  if (index == 0)
+    merger_.emplace(jobs);
+  merger_->add(index, result.findings, result.files);
+  if (index + 1 < jobs.size())
+    return;
+
+  for (MergedFinding& merged : merger_->merged()) {
+    const Job& job = jobs[merged.worst];
+    const Finding& finding = merged.finding;
+    const std::string& path = finding.where.file->path();
+    // What a header has in every variant alike is no news about any one shader.
+    if (path != job.file && merged.isUniform)
+      merged.spread.clear();
+    const auto [place, isNew] =
+        findings_.try_emplace({path, finding.where.begin, finding.rule, merged.message()});
+    ReportedFinding& reported = place->second;
+    if (isNew || finding.severity > reported.finding.severity) {
+      reported.finding = finding;
+      reported.message = merged.message();
+      reported.files = merged.files;
+      reported.shader = job.file;
+      reported.variant = merged.worst;
+    }
+    if (reported.shaders.empty() || reported.shaders.back() != job.file)
+      reported.shaders.push_back(job.file);
+  }
+  merger_.reset();
+}
+
+std::vector<ReportedFinding> FindingCollector::take() {
+  std::vector<ReportedFinding> findings;
+  findings.reserve(findings_.size());
+  for (auto& [key, finding] : std::exchange(findings_, {}))
+    findings.push_back(std::move(finding));
+  return findings;
+}
+
+} // namespace hlsl_layout

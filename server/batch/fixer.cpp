@@ -1,0 +1,230 @@
+#include "server/batch/fixer.h"
+
+#include "analysis/files/file_io.h"
+#include "analysis/rules/locked_layouts.h"
+#include "server/batch/finding_collector.h"
+#include "server/batch/terminal.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <set>
+
+namespace hlsl_layout {
+namespace {
+
+/// One fix can make room for another, but never this often.
+constexpr int mostPasses = 16;
+
+/// In the order in which they run: padding that is written out first would be repacked too.
+enum class Phase : std::uint8_t { Repack, OtherUnsafe, Safe };
+
+bool concerns(Phase phase, const Finding& finding) {
+  if (finding.rule != Rule::CbufferPadding)
+    return phase != Phase::Repack;
+  return phase == Phase::Repack || (phase == Phase::Safe && finding.severity >= Severity::Warning);
+}
+
+const Fix* choose(Phase phase, const std::vector<Fix>& fixes) {
+  for (const Fix& fix : fixes) {
+    if ((fix.safety == Safety::Safe) == (phase == Phase::Safe) && !fix.edits.empty())
+      return &fix;
+    if (phase == Phase::OtherUnsafe)
+      break;
+  }
+  return nullptr;
+}
+
+bool keepsBytes(const BufferLayout& before, const BufferLayout& after) {
+  const LockedLayout old = lockedLayoutOf(before, "");
+  const LockedLayout now = lockedLayoutOf(after, "");
+  const std::set members(now.members.begin(), now.members.end());
+  return old.size == now.size && llvm::all_of(old.members, [&](const LockedMember& member) {
+           return members.contains(member);
+         });
+}
+
+/// A fix is made for one unit. In another variant or shader, the same text may do harm.
+bool doesHarm(Phase phase, const Analysis& before, const Analysis& after) {
+  const auto adds = [&](Rule rule) {
+    return std::ranges::count(after.findings, rule, &Finding::rule) >
+           std::ranges::count(before.findings, rule, &Finding::rule);
+  };
+  if (after.unanswered.size() > before.unanswered.size() ||
+      llvm::any_of(std::array{Rule::BufferTooLarge, Rule::PackoffsetInvalid, Rule::MatrixMidRow,
+                              Rule::VulkanLayoutDiffers},
+                   adds) ||
+      (phase == Phase::Safe && adds(Rule::MirrorMismatch)))
+    return true;
+  return llvm::any_of(before.buffers, [&](const BufferLayout& old) {
+    const BufferLayout* now = before.counterpartIn(after, old);
+    return !old.unknown && (!now || now->unknown ||
+                            (phase == Phase::Repack && now->placed.size > old.placed.size) ||
+                            (phase == Phase::Safe && !keepsBytes(old, *now)));
+  });
+}
+
+/// The files after some fixes, which are not on disk yet.
+struct Draft {
+  Overlays files;
+  /// The path and title of each fix.
+  std::vector<std::pair<std::string, std::string>> fixes;
+};
+
+class Fixer {
+public:
+  explicit Fixer(UnitRunner& runner) : runner_(runner), plan_(runner.plan()) {}
+
+  Draft run(Safety allowed) {
+    survey();
+    for (int pass = 0; pass < mostPasses; ++pass) {
+      const std::size_t before = draft_.fixes.size();
+      for (const Phase phase : {Phase::Repack, Phase::OtherUnsafe, Phase::Safe})
+        if (phase == Phase::Safe || allowed == Safety::Unsafe)
+          runPhase(phase);
+      if (draft_.fixes.size() == before)
+        break;
+    }
+    for (const std::string& note : refusals_)
+      printNote(note);
+    return draft_;
+  }
+
+private:
+  void survey() {
+    SourceStore store(draft_.files, &plan_.store());
+    FindingCollector collector;
+    runner_.run(
+        plan_.shaders(), store,
+        {.consume = [&](std::span<const Job> jobs, std::size_t index, const UnitResult& result) {
+          collector.add(jobs, index, result);
+          auto& reached = reached_[jobs[index].file];
+          for (const auto& file : *result.files)
+            reached.insert(file->path());
+        }});
+    findings_ = collector.take();
+  }
+
+  /// Checking every fix in every unit is slow, so that is done only if the fixes fail together.
+  void runPhase(Phase phase) {
+    Draft next = fixAll(phase, false);
+    if (harmedShader(phase, draft_, next))
+      next = fixAll(phase, true);
+    if (next.fixes.size() == draft_.fixes.size())
+      return;
+    draft_ = std::move(next);
+    survey();
+  }
+
+  Draft fixAll(Phase phase, bool checksEach) {
+    std::map<std::string, std::set<std::uint32_t>> units;
+    for (const ReportedFinding& reported : findings_)
+      if (concerns(phase, reported.finding))
+        units[reported.shader].insert(reported.variant);
+    Draft draft = draft_;
+    tried_.clear();
+    for (const auto& [shader, variants] : units) {
+      const std::vector<Job> jobs = plan_.jobsFor(shader);
+      for (const std::uint32_t variant : variants)
+        while (fixOne(phase, jobs[variant], checksEach, draft))
+          ;
+    }
+    return draft;
+  }
+
+  /// Each fix is made for the text that the last one left, so that no two pick the same name.
+  bool fixOne(Phase phase, const Job& job, bool checksEach, Draft& draft) {
+    SourceStore store(draft.files, &plan_.store());
+    const auto analysis = runner_.analyzer().analyze(job, store);
+    for (const Finding& finding : analysis->findings) {
+      const SourceFile& file = *finding.where.file;
+      // Offsets shift with each fix; the text of the line does not.
+      if (!concerns(phase, finding) ||
+          !tried_
+               .emplace(file.path(), finding.rule, finding.subject, file.line(finding.where.line()))
+               .second)
+        continue;
+      const std::vector<Fix> fixes = runner_.analyzer().fixesFor(finding, *analysis, job, store);
+      const Fix* fix = choose(phase, fixes);
+      if (!fix)
+        continue;
+      Draft next{draft.files};
+      std::set<const SourceFile*> edited;
+      for (const TextEdit& edit : fix->edits)
+        if (const SourceFile* old = edit.range.file; edited.insert(old).second)
+          next.files[old->path()] = std::make_shared<SourceFile>(
+              old->path(), applyEdits(*old, fix->edits), old->encoding());
+      if (const auto harmed = checksEach ? harmedShader(phase, draft, next) : std::nullopt) {
+        refusals_.insert(format("{0}: not fixed, since it would harm {1}: {2}",
+                                style_.path(file.path()), *harmed, fix->title));
+        continue;
+      }
+      draft.files = std::move(next.files);
+      draft.fixes.emplace_back(fix->edits.front().range.file->path(), fix->title);
+      return true;
+    }
+    return false;
+  }
+
+  std::optional<std::string> harmedShader(Phase phase, const Draft& before, const Draft& after) {
+    std::set<std::string> changed;
+    for (const auto& [path, file] : after.files)
+      if (const auto old = before.files.find(path);
+          old == before.files.end() || old->second != file)
+        changed.insert(path);
+    std::vector<Plan::Entry> shaders;
+    llvm::copy_if(plan_.shaders(), std::back_inserter(shaders), [&](const Plan::Entry& shader) {
+      return llvm::any_of(reached_[shader.path],
+                          [&](const std::string& path) { return changed.contains(path); });
+    });
+    SourceStore oldStore(before.files, &plan_.store());
+    SourceStore newStore(after.files, &plan_.store());
+    std::optional<std::string> harmed;
+    runner_.run(
+        shaders, oldStore,
+        {.digest =
+             [&](const Analysis& analysis, const Context& context, UnitResult& result) {
+               if (doesHarm(phase, analysis, *context.analyzer.analyze(context.job, newStore)))
+                 result.text = "harmed";
+             },
+         .consume =
+             [&](std::span<const Job> jobs, std::size_t index, const UnitResult& result) {
+               if (!harmed && !result.text.empty())
+                 harmed = unitName(jobs[index], style_);
+             }});
+    return harmed;
+  }
+
+  UnitRunner& runner_;
+  Plan& plan_;
+  Style style_ = terminalStyle();
+  Draft draft_;
+  std::vector<ReportedFinding> findings_;
+  /// The files that each shader reads in any variant.
+  std::map<std::string, std::set<std::string>> reached_;
+  std::set<std::tuple<std::string, Rule, std::string, std::string>> tried_;
+  std::set<std::string> refusals_;
+};
+
+} // namespace
+
+bool fixShaders(UnitRunner& runner, Safety allowed) {
+  const Draft draft = Fixer(runner).run(allowed);
+  std::set<std::string> written;
+  for (const auto& [path, file] : draft.files) {
+    try {
+      if (readSourceFile(path)->text() != runner.plan().store().read(path)->text())
+        throw InputError(format("cannot write '{0}': it changed meanwhile", path));
+      writeSourceFile(path, file->text(), file->encoding());
+      written.insert(path);
+    } catch (const InputError& error) {
+      printError(error.what());
+    }
+  }
+  const Style style = terminalStyle();
+  for (const auto& [path, title] : draft.fixes)
+    if (written.contains(path))
+      printNote(format("{0}: fixed: {1}", style.path(path), title));
+  return written.size() == draft.files.size();
+}
+
+} // namespace hlsl_layout
