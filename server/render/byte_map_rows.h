@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace hlsl_layout::byte_map {
+
+/// Adjacent bits of one kind. Bits, so that bit-fields are drawn to scale.
+struct Cell {
+  std::uint64_t firstBit = 0;
+  std::uint64_t bits = 0;
+  /// Plain text.
+  std::string name;
+  std::string detail;
+  std::string tooltip;
+  /// Markup.
+  std::string classes;
+  std::string attributes;
+  /// Marks the components of a vector; 0 marks none.
+  std::uint32_t componentBytes = 0;
+
+  static Cell ofBytes(std::uint64_t offset, std::uint64_t size) { return {offset * 8, size * 8}; }
+  static Cell ofPadding(std::uint64_t offset, std::uint64_t size, std::string_view reason);
+};
+
+/// Sets cells, given in memory order, into rows of 16 bytes. A row that a fold starts or ends in,
+/// or where cells overlap, continues on a line of its own, so every cell keeps its true column.
+class Rows {
+public:
+  explicit Rows(bool hasRegisters) : hasRegisters_(hasRegisters) {}
+
+  void add(const Cell& cell);
+  /// A line that stands for bytes that are not drawn.
+  void skip(std::uint64_t offset, std::string_view text);
+  /// `heading` stands for the cells up to `closeFold` while the fold is shut.
+  void openFold(const Cell& heading, std::string_view key, bool isOpen);
+  void closeFold();
+
+  /// `add` draws no more, and the map ends with a line that says so.
+  bool isFull() const { return cellCount_ >= mostCells; }
+  bool isHalfFull() const { return cellCount_ >= mostCells / 2; }
+  /// Under a heading of plain text and a ruler.
+  std::string finish(std::string_view cssClass, std::string_view title, std::string_view detail);
+
+private:
+  /// With more a browser would crawl, and nobody reads that far.
+  static constexpr std::size_t mostCells = 10'000;
+
+  void addPart(const Cell& cell, std::uint64_t firstBit, std::uint64_t endBit);
+  std::string gutter(std::uint64_t offset);
+  void endLine();
+
+  bool hasRegisters_;
+  std::string html_;
+  bool isInLine_ = false;
+  /// Where the last cell of the open line ends.
+  std::uint64_t nextBit_ = 0;
+  std::size_t depth_ = 0;
+  std::size_t cellCount_ = 0;
+  /// In characters.
+  std::size_t gutterWidth_ = 2;
+};
+
+} // namespace hlsl_layout::byte_map
