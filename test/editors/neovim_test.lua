@@ -1,0 +1,104 @@
+-- Runs in a copy of the workspace.
+local passed, failed = 0, 0
+
+local function test(name, body)
+  local ok, why = pcall(body)
+  io.write(ok and ('ok: %s\n'):format(name) or ('FAILED: %s\n%s\n'):format(name, why))
+  passed, failed = passed + (ok and 1 or 0), failed + (ok and 0 or 1)
+end
+
+local function await(what, condition)
+  assert(vim.wait(20000, condition, 20), 'timed out: ' .. what)
+end
+
+local function text_of(buffer)
+  return table.concat(vim.fn.getbufline(buffer, 1, '$'), '\n')
+end
+
+local function assert_has(text, part)
+  assert(text:find(part, 1, true), ('no "%s" in:\n%s'):format(part, text))
+end
+
+local function finding(rule)
+  return vim.iter(vim.diagnostic.get(0)):find(function(diagnostic)
+    return diagnostic.code == rule
+  end)
+end
+
+local function await_layout(pattern)
+  await(pattern, function()
+    return text_of(vim.fn.bufnr('Layout')):find(pattern) ~= nil
+  end)
+end
+
+vim.cmd.edit('blur.hlsl')
+
+test('shows the budget error', function()
+  await('the budget error', function()
+    return finding('tgsm-budget') ~= nil
+  end)
+  assert(finding('tgsm-budget').severity == vim.diagnostic.severity.ERROR)
+  assert_has(finding('tgsm-budget').message, '65,540 bytes')
+end)
+
+test('explains padding on hover', function()
+  vim.fn.search([[\<tint;]])
+  vim.lsp.buf.hover()
+  await('the hover', function()
+    return vim.b.lsp_floating_preview ~= nil
+  end)
+  local hover = text_of(vim.fn.winbufnr(vim.b.lsp_floating_preview))
+  assert_has(hover, '8 bytes')
+  assert_has(hover, 'would cross a 16-byte row')
+  vim.cmd.fclose()
+end)
+
+test('shows hints and lenses', function()
+  await('a hint beside tint', function()
+    return vim.iter(vim.lsp.inlay_hint.get({ bufnr = 0 })):any(function(hint)
+      return hint.inlay_hint.position.line == 5 and vim.inspect(hint.inlay_hint.label):find('16')
+    end)
+  end)
+  await('the budget lens', function()
+    return vim.inspect(vim.lsp.codelens.get({ bufnr = 0 })):find('65,540 of 32,768') ~= nil
+  end)
+end)
+
+test('fixes the hazard', function()
+  vim.fn.search('anyLit;')
+  assert(finding('static-groupshared-bool').col == vim.fn.col('.') - 1, 'the marker is off')
+  vim.lsp.buf.code_action({
+    apply = true,
+    filter = function(action)
+      return action.title == "Delete 'static'"
+    end,
+  })
+  await('the warning to go', function()
+    return finding('static-groupshared-bool') == nil
+  end)
+  assert(vim.fn.getline(12) == '/* éé😀 */ groupshared bool anyLit;', vim.fn.getline(12))
+end)
+
+test('shows the layout as it is edited', function()
+  vim.cmd.HlslLayout()
+  await_layout('16 +12 +c1.x +float3 tint')
+  vim.fn.setline(5, '    float texel;')
+  await_layout('4 +12 +c0.y +float3 tint')
+end)
+
+test('selects a variant', function()
+  vim.cmd.HlslLayoutVariant('TILE=16')
+  await_layout('4,100 of 32,768')
+end)
+
+test('reports its health', function()
+  vim.cmd.checkhealth('hlsl_layout')
+  await('the report', function()
+    return text_of('%'):find('running for') ~= nil
+  end)
+  assert_has(text_of('%'), 'my tools/bin/hlsl-layout: hlsl-layout')
+  assert(not text_of('%'):find('ERROR'), text_of('%'))
+end)
+
+io.write(('neovim: %d passed, %d failed\n'):format(passed, failed))
+vim.cmd(failed == 0 and 'qall!' or 'cquit')

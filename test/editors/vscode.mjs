@@ -1,0 +1,143 @@
+// Real VS Code with the packaged extension: code-server, shown in Chromium.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import process from "node:process";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+const quietSettings = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "telemetry.telemetryLevel": "off",
+  "extensions.autoCheckUpdates": false,
+  "extensions.autoUpdate": false,
+  "extensions.ignoreRecommendations": true,
+  "chat.disableAIFeatures": true,
+  "files.autoSave": "off",
+  "security.workspace.trust.startupPrompt": "never",
+};
+
+async function addressOf(server) {
+  for await (const line of createInterface(server.stdout)) {
+    const address = /http:\/\/127\.0\.0\.1:\d+\//.exec(line);
+    if (address) return address[0];
+  }
+  throw new Error("code-server did not start");
+}
+
+export class VsCode {
+  /** The folder opens in Restricted Mode unless `isTrusted`. */
+  static async start(folder, { isTrusted = true, settings = {}, view = {} } = {}) {
+    const code = new VsCode();
+    try {
+      await code.#serve(isTrusted, settings);
+      await code.#browse(folder, view);
+    } catch (error) {
+      await code.stop();
+      throw error;
+    }
+    return code;
+  }
+
+  async #serve(isTrusted, settings) {
+    const { CODE_SERVER, VSIX } = process.env;
+    this.home = mkdtempSync(join(tmpdir(), "vscode-"));
+    mkdirSync(join(this.home, "User"));
+    writeFileSync(
+      join(this.home, "User/settings.json"),
+      JSON.stringify({ ...quietSettings, ...settings }),
+    );
+    // The `code-server` script would take whichever Node.js is on the path.
+    const node = join(CODE_SERVER, "bin/node");
+    const common = [
+      join(CODE_SERVER, "share/code-server/out/node/entry.js"),
+      `--config=${this.home}/config.yaml`,
+      `--user-data-dir=${this.home}`,
+      `--extensions-dir=${this.home}/extensions`,
+    ];
+    const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: this.home };
+    execFileSync(node, [...common, "--install-extension", VSIX], { env });
+    const flags =
+      "--bind-addr=127.0.0.1:0 --auth=none --disable-telemetry --disable-update-check --disable-proxy".split(
+        " ",
+      );
+    if (isTrusted) flags.push("--disable-workspace-trust");
+    this.server = spawn(node, [...common, ...flags], {
+      env,
+      detached: true,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    this.address = await addressOf(this.server);
+    this.server.stdout.resume();
+  }
+
+  async #browse(folder, view) {
+    this.browser = await chromium.launch({
+      executablePath: process.env.CHROMIUM,
+      args: ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    });
+    this.page = await this.browser.newPage({ viewport: { width: 1500, height: 900 }, ...view });
+    this.page.setDefaultTimeout(60_000);
+    await this.page.goto(`${this.address}?folder=${encodeURIComponent(folder)}`);
+    this.map = this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  }
+
+  async stop() {
+    await this.browser?.close();
+    if (this.server?.exitCode === null) {
+      process.kill(-this.server.pid, "SIGKILL");
+      await once(this.server, "exit");
+    }
+    if (this.home) rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  see(selector, hasText, options) {
+    return this.page.locator(selector, { hasText }).first().waitFor(options);
+  }
+
+  async open(name) {
+    await this.page.getByRole("treeitem", { name }).first().dblclick();
+    await this.see(".tab.active", name);
+    await this.see(".view-line");
+  }
+
+  async pick(label) {
+    await this.page
+      .locator(".quick-input-list .monaco-list-row", { hasText: label })
+      .first()
+      .click();
+  }
+
+  async command(title) {
+    await this.press("F1");
+    await this.page.locator(".quick-input-box input").fill(`>${title}`);
+    await this.pick(title);
+  }
+
+  async goTo(line, column) {
+    await this.press("Control+G");
+    await this.page.locator(".quick-input-box input").fill(`:${line}:${column}`);
+    await this.see(".quick-input-list", new RegExp(`line ${line}\\b`));
+    await this.press("Enter");
+    await this.see(".statusbar", `Ln ${line},`);
+  }
+
+  /** For what VS Code drops when it comes too early, such as a key that asks for fixes. */
+  async retry(step) {
+    for (let attempt = 1; ; ++attempt) {
+      try {
+        return await step({ timeout: 5000 });
+      } catch (error) {
+        if (attempt === 8) throw error;
+        await this.press("Escape");
+      }
+    }
+  }
+}

@@ -1,0 +1,4 @@
+struct Light {
+    float3 direction;
+    float3 color;
+};
