@@ -2,6 +2,7 @@
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/CrashRecoveryContext.h>
+#include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Support/ProgramStack.h>
 
 #include <memory>
@@ -19,6 +20,8 @@ struct Guard {
   std::uintptr_t stackStart = 0;
   std::optional<Unknown> abandoned;
 };
+
+constexpr std::string_view crashReason = "Clang crashed or ran out of stack on this file";
 
 thread_local Guard* currentGuard = nullptr;
 
@@ -60,12 +63,17 @@ std::optional<Unknown> runGuarded(llvm::function_ref<void()> work) {
 
   Guard guard{.stackStart = llvm::getStackPointer()};
   Guard* const outer = std::exchange(currentGuard, &guard);
+  const void* const trace = llvm::SavePrettyStackState();
   const bool finished = llvm::CrashRecoveryContext().RunSafely(work);
+  llvm::RestorePrettyStackState(trace);
   currentGuard = outer;
   if (finished)
     return std::nullopt;
-  return guard.abandoned.value_or(
-      Unknown{.reason = "Clang crashed or ran out of stack on this file"});
+  return guard.abandoned.value_or(Unknown{.reason = std::string(crashReason)});
+}
+
+bool isCrash(const Unknown& reason) {
+  return reason.reason == crashReason;
 }
 
 void abandon(Unknown why) {

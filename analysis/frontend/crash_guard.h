@@ -16,6 +16,10 @@ inline constexpr unsigned clangStackBytes = 8U << 20;
 /// overflow or `abandon` skips the destructors of the work's locals, so keep owners outside.
 std::optional<Unknown> runGuarded(llvm::function_ref<void()> work);
 
+/// The reason is a crash, after which nothing that the work touched can be trusted, not even to be
+/// destroyed.
+bool isCrash(const Unknown& reason);
+
 /// Leaves the innermost `runGuarded` at once. Clang has no other way to stop from a callback.
 [[noreturn]] void abandon(Unknown why);
 

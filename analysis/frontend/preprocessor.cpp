@@ -12,6 +12,7 @@
 
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Lex/Pragma.h>
+#include <llvm/Support/BuryPointer.h>
 
 #include <array>
 
@@ -353,8 +354,11 @@ Preprocessed preprocess(const std::shared_ptr<const SourceFile>& file,
   session.diagnostics.setClient(&reader, false);
 
   result.refusal = runGuarded([&] { reader.read(file); });
-  if (result.refusal)
+  if (result.refusal) {
+    if (isCrash(*result.refusal))
+      llvm::BuryPointer(std::move(locator));
     return result;
+  }
   if (const auto tooDeep = result.tokens.finish(std::move(locator)))
     result.refusal = {format("brackets are nested deeper than the limit of {0}", limits::nesting),
                       result.tokens.rangeOf(*tooDeep)};

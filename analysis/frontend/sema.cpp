@@ -12,6 +12,7 @@
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Parse/Parser.h>
 #include <clang/Sema/Sema.h>
+#include <llvm/Support/BuryPointer.h>
 
 namespace hlsl_layout {
 namespace {
@@ -109,15 +110,14 @@ public:
 
   void run() {
     prepare();
-    clang::Sema sema(pp_, context_, counter_);
-    sema_ = &sema;
+    clang::Sema& sema = sema_.emplace(pp_, context_, counter_);
     reader_.emplace(sema, skeleton_);
     if (skeleton_.prelude.find("__sized") != std::string::npos)
       context_.setExternalSource(
           llvm::makeIntrusiveRefCnt<SizeofSource>(*reader_, skeleton_.halfStorage, result_));
 
     // `ParseAST` would register clean-ups that run, after a crash, on what the crash has broken.
-    clang::Parser parser(pp_, sema, false);
+    clang::Parser& parser = parser_.emplace(pp_, sema, false);
     pp_.EnterMainSourceFile();
     parser.Initialize();
     clang::Parser::DeclGroupPtrTy group;
@@ -150,6 +150,12 @@ private:
       if (clang::IdentifierInfo* word = pp_.getIdentifierInfo(name);
           word->getTokenID() != clang::tok::identifier)
         word->revertTokenIDToIdentifier();
+    // An overflow that strikes inside the allocator could not be survived.
+    pp_.setTokenWatcher([](const clang::Token&) {
+      if (guardedStackBytes() > limits::parserStackBytes)
+        abandon({.reason = format("a declaration is nested past the limit of {0:N} bytes of stack",
+                                  limits::parserStackBytes)});
+    });
     pp_.setPredefines(skeleton_.prelude);
     session_.sources.setMainFileID(
         session_.sources.createFileID(llvm::MemoryBufferRef(skeleton_.declarations, "skeleton")));
@@ -182,7 +188,8 @@ private:
   clang::Preprocessor& pp_;
   clang::ASTContext context_;
   InstanceCounter counter_;
-  clang::Sema* sema_ = nullptr;
+  std::optional<clang::Sema> sema_;
+  std::optional<clang::Parser> parser_;
   std::optional<TypeReader> reader_;
 };
 
@@ -192,10 +199,13 @@ Meanings runSema(const SkeletonText& skeleton) {
   Meanings result;
   if (llvm::StringRef(skeleton.declarations).trim().empty())
     return result;
-  SemaRun run(skeleton, result);
-  if (auto refusal = runGuarded([&] { run.run(); }))
-    return {.refusal = std::move(refusal)};
-  return result;
+  auto run = std::make_unique<SemaRun>(skeleton, result);
+  std::optional<Unknown> refusal = runGuarded([&] { run->run(); });
+  if (!refusal)
+    return result;
+  if (isCrash(*refusal))
+    llvm::BuryPointer(std::move(run));
+  return {.refusal = std::move(refusal)};
 }
 
 } // namespace hlsl_layout

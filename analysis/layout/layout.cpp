@@ -53,11 +53,14 @@ void visitMembers(const Placed& parent, std::string& path,
 
 Placed layOut(const Field& contents, const Packing& packing) {
   Placed placed = measure(contents, packing);
+  if (contents.type.isArray() || packing.rules == PackingRules::Rows)
+    return placed;
   // A struct brings its own tail; a `float3` gets one only as the element of its buffer.
-  if (const std::uint64_t stride = llvm::alignTo(placed.size, placed.alignment);
-      packing.rules != PackingRules::Rows && !contents.type.isArray() &&
-      contents.type.isNumeric() && stride != placed.size)
+  const std::uint64_t stride = llvm::alignTo(placed.size, placed.alignment);
+  if (packing.isStrided && contents.type.isNumeric() && stride != placed.size)
     placed.size = placed.arrayStride = stride;
+  else if (!packing.isStrided && contents.type.shape == Shape::Struct)
+    placed.size = placed.elementSize = endOfMembers(placed);
   return placed;
 }
 

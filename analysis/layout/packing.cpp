@@ -20,11 +20,15 @@ Packing packingOf(BufferKind kind, const CompileOptions& options) {
   return {.rules = rulesOf(kind, options),
           .spirv = options.spirv,
           .halfStorage = options.halfStorage,
-          .defaultOrientation = options.defaultOrientation};
+          .defaultOrientation = options.defaultOrientation,
+          .isStrided = kind == BufferKind::Structured || kind == BufferKind::Raw};
 }
 
 Packing packingOf(const Buffer& buffer, const CompileOptions& options) {
-  return packingOf(buffer.isShaderRecord ? BufferKind::Structured : buffer.kind, options);
+  Packing packing = packingOf(buffer.kind, options);
+  if (buffer.isShaderRecord)
+    packing.rules = rulesOf(BufferKind::Structured, options);
+  return packing;
 }
 
 Packing naturalPacking(HalfStorage storage) {

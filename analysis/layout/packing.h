@@ -27,6 +27,9 @@ struct Packing {
   bool spirv = false;
   HalfStorage halfStorage = HalfStorage::Widened;
   Orientation defaultOrientation = Orientation::ColumnMajor;
+  /// Elements follow each other, so the size of one is its stride. A buffer of constants ends with
+  /// its last member.
+  bool isStrided = true;
 
   bool operator==(const Packing&) const = default;
   /// Only here do the oddities of DXC's DXIL back end apply.

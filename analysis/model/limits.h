@@ -14,6 +14,8 @@ inline constexpr std::uint64_t includedBytes = 256ULL << 20;
 inline constexpr std::uint64_t preprocessedTokens = 8'000'000;
 /// Stack that nested macro calls and `#if` expressions may take.
 inline constexpr std::size_t preprocessorStackBytes = 1U << 20;
+/// The same for one declaration's expressions and template arguments.
+inline constexpr std::size_t parserStackBytes = 4U << 20;
 /// Brackets in brackets, and structs in structs.
 inline constexpr std::size_t nesting = 256;
 inline constexpr std::size_t callDepth = 1'000;

@@ -86,14 +86,17 @@ void printBuffer(const BufferLayout& layout, const Style& style, std::string& te
       format("  {0}\n\n", style.paint(layout.unknown ? Tint::Red : Tint::Cyan, summarize(layout)));
 }
 
-void printBudget(const Budget& budget, const Settings& settings, const Style& style,
-                 std::string& text) {
+void printBudget(const Budget& budget, HalfStorage storage, const Settings& settings,
+                 const Style& style, std::string& text) {
   const EntryPoint& entry = *budget.entry;
   text += heading("entry point " + entry.name, entry.site.name, spelling(entry.stage), style);
   for (const Contribution& part : budget.contributions) {
     const Field& variable = part.variable->declaration;
+    std::string notes = shortLocation(variable.site.name);
+    if (const std::uint64_t declared = tightBytes(variable.type, storage); declared > part.bytes)
+      notes += format(", without {0} in unused fields", counted(declared - part.bytes, "byte"));
     text += format("{0,16:N}  {1}  {2}\n", part.bytes, declarationOf(variable),
-                   style.paint(Tint::Faint, shortLocation(variable.site.name)));
+                   style.paint(Tint::Faint, notes));
   }
   const std::string headroom = headroomOf(budget, settings);
   const bool isBad = budget.unknown || budget.bytes > effectiveLimit(budget, settings);
@@ -114,7 +117,7 @@ std::string layoutAsText(const Analysis& analysis, const Settings& settings, con
   for (const BufferLayout& layout : analysis.buffers)
     printBuffer(layout, style, text);
   for (const Budget& budget : analysis.budgets)
-    printBudget(budget, settings, style, text);
+    printBudget(budget, analysis.unit.options.halfStorage, settings, style, text);
   return text.empty() ? format("{0}: no buffers and no entry points\n\n",
                                style.path(analysis.unit.mainFile().path()))
                       : text;

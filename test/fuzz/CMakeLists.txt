@@ -1,0 +1,10 @@
+# `run` configures a build with the sanitizers and the coverage that these need.
+add_custom_target(fuzzers)
+file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cpp)
+foreach(source IN LISTS fuzzers)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source} ../support/in_memory.cpp)
+  target_link_libraries(${name} PRIVATE rules protocol)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${name})
+endforeach()

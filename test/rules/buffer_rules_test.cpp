@@ -1,0 +1,95 @@
+#include "test/support/analyzed.h"
+
+namespace hlsl_layout::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(BufferTooLarge, AConstantBufferHolds65536Bytes) {
+  expectFindings("buffer-too-large", "cbuffer C { float4 a[4096]; };");
+  expectFindings("buffer-too-large", "cbuffer $<C>$ { float4 a[4096]; float b; };");
+  expectFindings("buffer-too-large", "cbuffer $<C>$ { float a[4097]; };");
+  expectFindings("buffer-too-large", "tbuffer T { float4 a[5000]; };");
+  expectFindings("buffer-too-large", "cbuffer C { float4 a[5000]; };", "-spirv");
+}
+
+TEST(BufferTooLarge, AStructuredElementHolds2048) {
+  expectFindings("buffer-too-large", "struct S { float a[512]; }; StructuredBuffer<S> s;");
+  expectFindings("buffer-too-large", "struct S { float a[513]; }; StructuredBuffer<S> $<s>$;");
+  expectFindings("buffer-too-large",
+                 "struct S { float a[513]; }; void f(ByteAddressBuffer b) { b.Load<S>(0); }");
+}
+
+TEST(PackoffsetInvalid, FindsOverlapsThatDxcLetsThrough) {
+  for (const char* source : {
+           "cbuffer C { float a : packoffset(c0); float $<b>$ : packoffset(c0); };",
+           "cbuffer C { float a[3] : packoffset(c0); float $<b>$ : packoffset(c2); };",
+           "float4x4 a : register(c0); float4 $<b>$ : register(c3);",
+       })
+    expectFindings("packoffset-invalid", source);
+}
+
+TEST(PackoffsetInvalid, AMemberMayLieInAnothersPadding) {
+  expectFindings("packoffset-invalid",
+                 "cbuffer C { float a[3] : packoffset(c0); float b : packoffset(c1.y); };");
+  expectFindings("packoffset-invalid",
+                 "cbuffer C { float b : packoffset(c0.w); float3 a : packoffset(c0); };");
+}
+
+TEST(PackoffsetInvalid, FindsMisalignment) {
+  for (const char* source : {"cbuffer C { double $<a>$ : packoffset(c0.y); };",
+                             "cbuffer C { float3 $<a>$ : packoffset(c0.z); };",
+                             "cbuffer C { float $<a>$[2] : packoffset(c0.y); };"})
+    expectFindings("packoffset-invalid", source);
+  expectFindings("packoffset-invalid", "cbuffer C { double a : packoffset(c0.z); };");
+}
+
+TEST(PackoffsetInvalid, KnowsVulkansDemands) {
+  expectFindings("packoffset-invalid",
+                 "cbuffer C { float a : packoffset(c1); float $<b>$ : packoffset(c0); };",
+                 "-spirv");
+  expectFindings("packoffset-invalid",
+                 "struct S { float2 a; [[vk::offset(4)]] float $<b>$; }; StructuredBuffer<S> s;",
+                 "-spirv");
+  expectFindings("packoffset-invalid",
+                 "struct S { float2 a; [[vk::offset(4)]] float b; }; StructuredBuffer<S> s;");
+}
+
+TEST(MatrixMidRow, FiresOnlyWhereAMatrixDoesNotStartARow) {
+  expectFindings("matrix-mid-row", "cbuffer C { float a; float3x1 $<m>$; };");
+  expectFindings("matrix-mid-row", "cbuffer C { float3x1 m; float a; };");
+  expectFindings("matrix-mid-row", "cbuffer C { float a; float3 m; float b; float3x2 n; };");
+  expectFindings("matrix-mid-row", "cbuffer C { float a; float3x1 m; };", "-spirv");
+  expectFindings("matrix-mid-row", "struct S { float a; float3x1 m; }; StructuredBuffer<S> s;");
+  expectFindings("matrix-mid-row",
+                 "struct S { float a; float2x1 $<m>$; }; cbuffer C { S one; S two; };");
+}
+
+TEST(OrientationIgnored, FiresInTemplateArguments) {
+  expectFindings("orientation-ignored", "StructuredBuffer<$<row_major>$ float2x3> s;");
+  expectFindings("orientation-ignored", "typedef row_major float2x3 M; StructuredBuffer<$<M>$> s;");
+  expectFindings("orientation-ignored", "template <class T> struct Box { T t; };"
+                                        "cbuffer C { Box<$<row_major>$ float2x3> b; };");
+}
+
+TEST(OrientationIgnored, IsQuietWhereTheOrientationHolds) {
+  expectFindings("orientation-ignored",
+                 "struct S { row_major float2x3 m; }; StructuredBuffer<S> s;");
+  expectFindings("orientation-ignored", "StructuredBuffer<row_major float2x3> s;", "-spirv");
+  expectFindings("orientation-ignored", "typedef row_major float2x3 M; StructuredBuffer<M> s;",
+                 "-Zpr");
+}
+
+TEST(StructuredStride, IsOffUntilAProjectAsks) {
+  const std::string source = "StructuredBuffer<float3> a; StructuredBuffer<float2> b;"
+                             "StructuredBuffer<float4x3> c;";
+  expectFindings("structured-stride", source);
+  EXPECT_THAT(Analyzed(source + R"(
+    //// hlsl-layout.json
+    {"version": 1, "rules": {"structured-stride": "info"}})")
+                  .message("structured-stride"),
+              HasSubstr("'a' is 12 bytes, so elements straddle 16-byte rows; 4 bytes more"));
+}
+
+} // namespace
+} // namespace hlsl_layout::test
