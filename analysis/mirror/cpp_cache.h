@@ -1,13 +1,12 @@
 #pragma once
 
+#include "analysis/mirror/compile_commands.h"
 #include "analysis/mirror/cpp_reader.h"
 
 #include <memory>
 #include <mutex>
 
 namespace hlsl_layout {
-
-class CompileCommands;
 
 /// Parsed C++, which stays good while the files that it read hold the same text. Threads may share
 /// it, and one parses while those that want the same wait.
@@ -16,6 +15,7 @@ public:
   /// Null if a parse is needed and `mayParse` is false.
   std::shared_ptr<const CppUnit> unitFor(const CppRequest& request, SourceStore& store,
                                          bool mayParse);
+  CompileCommands& compileCommands() { return compileCommands_; }
 
 private:
   struct Entry {
@@ -27,6 +27,7 @@ private:
   std::shared_ptr<Entry> entryFor(const CppRequest& request);
   std::shared_ptr<const CppUnit> currentUnit(const Entry& entry, SourceStore& store);
 
+  CompileCommands compileCommands_;
   std::mutex mutex_;
   std::map<CppRequest, std::shared_ptr<Entry>> entries_;
   std::uint64_t uses_ = 0;

@@ -26,7 +26,7 @@ bool isIdentifierCharacter(char character) {
 bool isPaddingName(std::string_view name) {
   const std::string words = llvm::convertToSnakeFromCamelCase(name);
   llvm::SmallVector<llvm::StringRef> parts;
-  llvm::SplitString(words, parts, "_0123456789");
+  llvm::SplitString(words, parts, "_0123456789()");
   return llvm::any_of(parts, [](llvm::StringRef word) {
     return llvm::is_contained({"pad", "pads", "padding", "unused", "reserved", "dummy", "filler"},
                               word);

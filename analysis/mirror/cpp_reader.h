@@ -13,6 +13,9 @@
 
 namespace hlsl_layout {
 
+/// The name under which `CppRequest::typeExpression` is declared.
+inline constexpr std::string_view expressionAlias = "hlsl_layout_requested_type";
+
 /// What to parse, and how. Paths are absolute.
 struct CppRequest {
   /// Included in this order. The last is the file in question.
@@ -47,7 +50,9 @@ struct CppUnit {
   std::vector<std::string> missingPaths;
   /// A header of the standard library was left out.
   bool missesStandardLibrary = false;
-  /// In the order of the parse. They may explain why a name is not declared.
+  /// As written. Those of the standard library count only where it was asked for.
+  std::vector<std::string> missingIncludes;
+  /// The first few others, in the order of the parse. They may explain why a name is not declared.
   std::vector<Unknown> errors;
   /// Set if there was no parse at all.
   std::optional<Unknown> failure;

@@ -28,6 +28,8 @@ struct CppField {
   std::uint32_t bitOffset = 0;
   std::optional<std::uint32_t> bitWidth;
   SourceRange where;
+  /// By its name.
+  bool isPadding = false;
 };
 
 /// A C++ type as Clang laid it out.
@@ -40,6 +42,8 @@ struct CppType {
   std::uint64_t scalarCount = 1;
   /// Of an array.
   std::shared_ptr<const CppType> element;
+  /// The array is a SIMD register.
+  bool isVector = false;
   /// By offset, with those of bases and anonymous structs and unions among them.
   std::vector<CppField> fields;
   /// Of the largest field, which bounds the search for those that hold a byte.

@@ -2,7 +2,6 @@
 
 #include "analysis/mirror/cpp_names.h"
 #include "analysis/mirror/cpp_spelling.h"
-#include "analysis/mirror/mirror.h"
 #include "analysis/model/text.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -133,12 +132,12 @@ public:
   }
 
   /// A struct that is a whole buffer has the first claim to its name.
-  void reserveName(const HeaderBuffer& entry) {
+  void reserveName(const LaidOutBuffer& entry) {
     if (!entry.unknown && entry.placed->type().shape == Shape::Struct)
       nameOf(*entry.placed, shapeOf(*entry.placed), *entry.buffer);
   }
 
-  void add(const HeaderBuffer& entry) {
+  void add(const LaidOutBuffer& entry) {
     const Buffer& buffer = *entry.buffer;
     if (entry.unknown) {
       // Function bodies are not judged.
@@ -254,7 +253,7 @@ private:
 
 } // namespace
 
-CppHeader writeCppHeader(llvm::ArrayRef<HeaderBuffer> buffers, std::string_view shaderName,
+CppHeader writeCppHeader(llvm::ArrayRef<LaidOutBuffer> buffers, std::string_view shaderName,
                          const HeaderSettings& settings) {
   if (!settings.cppNamespace.empty() &&
       !llvm::all_of(llvm::split(settings.cppNamespace, "::"), isFreeIdentifier))
@@ -262,9 +261,9 @@ CppHeader writeCppHeader(llvm::ArrayRef<HeaderBuffer> buffers, std::string_view 
                             "'engine::shaders'",
                             settings.cppNamespace));
   HeaderWriter writer(settings);
-  for (const HeaderBuffer& buffer : buffers)
+  for (const LaidOutBuffer& buffer : buffers)
     writer.reserveName(buffer);
-  for (const HeaderBuffer& buffer : buffers)
+  for (const LaidOutBuffer& buffer : buffers)
     writer.add(buffer);
   return writer.finish(shaderName);
 }

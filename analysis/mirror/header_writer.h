@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/layout/layout.h"
+#include "analysis/mirror/mirror.h"
 #include "analysis/project/settings.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -11,12 +11,6 @@
 
 namespace hlsl_layout {
 
-struct HeaderBuffer {
-  const Buffer* buffer = nullptr;
-  const Placed* placed = nullptr;
-  std::optional<Unknown> unknown;
-};
-
 struct CppHeader {
   /// With LF line ends.
   std::string text;
@@ -26,7 +20,7 @@ struct CppHeader {
 
 /// C++17 structs with the layouts of `buffers`. Throws `InputError` if the namespace is no C++
 /// name.
-CppHeader writeCppHeader(llvm::ArrayRef<HeaderBuffer> buffers, std::string_view shaderName,
+CppHeader writeCppHeader(llvm::ArrayRef<LaidOutBuffer> buffers, std::string_view shaderName,
                          const HeaderSettings& settings);
 
 } // namespace hlsl_layout

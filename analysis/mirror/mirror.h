@@ -14,6 +14,13 @@
 
 namespace hlsl_layout {
 
+struct LaidOutBuffer {
+  const Buffer* buffer = nullptr;
+  /// Empty if `unknown` is set.
+  const Placed* placed = nullptr;
+  std::optional<Unknown> unknown;
+};
+
 /// The first place where a C++ struct and a shader part.
 struct Mismatch {
   /// From the start of the struct.

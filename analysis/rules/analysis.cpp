@@ -30,6 +30,14 @@ Analysis::Analysis(Unit read) : unit(std::move(read)) {
     budgets.push_back(budgetOf(unit, entry));
 }
 
+std::vector<LaidOutBuffer> Analysis::laidOutBuffers() const {
+  std::vector<LaidOutBuffer> result;
+  result.reserve(buffers.size());
+  for (const BufferLayout& layout : buffers)
+    result.push_back({layout.buffer, &layout.placed, layout.unknown});
+  return result;
+}
+
 const BufferLayout* Analysis::counterpartIn(const Analysis& other, const BufferLayout& own) const {
   const auto index = static_cast<std::size_t>(&own - buffers.data());
   if (index < other.buffers.size() && other.buffers[index].buffer->name() == own.buffer->name())

@@ -51,6 +51,7 @@ struct Analysis {
   mutable std::shared_ptr<FixNotes> fixNotes;
   mutable std::mutex fixMutex;
 
+  std::vector<LaidOutBuffer> laidOutBuffers() const;
   /// The buffer of the same name and order in another analysis of the same shader, or null.
   const BufferLayout* counterpartIn(const Analysis& other, const BufferLayout& own) const;
 };

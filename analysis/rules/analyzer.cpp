@@ -1,7 +1,7 @@
 #include "analysis/rules/analyzer.h"
 
 #include "analysis/files/directives.h"
-#include "analysis/mirror/cpp_cache.h"
+#include "analysis/mirror/pairs.h"
 #include "analysis/rules/checks.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -30,6 +30,7 @@ constexpr auto checks = std::to_array<Check>({
     {Rule::MatrixMidRow, checkMatrixMidRow},
     {Rule::OrientationIgnored, checkOrientationIgnored},
     {Rule::VulkanLayoutDiffers, checkVulkanLayoutDiffers},
+    {Rule::MirrorMismatch, checkMirrorMismatch},
     {Rule::LayoutChanged, checkLayoutChanged},
 });
 
@@ -85,12 +86,18 @@ std::shared_ptr<const Analysis> Analyzer::analyze(const Job& job, SourceStore& s
 
 std::shared_ptr<const Analysis> Analyzer::analyze(const Shader& shader, const Job& job,
                                                   SourceStore& store, const std::string& focus,
-                                                  CppParsing /*parsing*/) {
-  const Extras extras{
-      .wantsStruct = [&](const SourceRange& name) { return name.file->path() == focus; },
-      .usesIn = focus};
+                                                  CppParsing parsing) {
+  const Extras extras{.wantsStruct =
+                          [&](const SourceRange& name) {
+                            return name.file->path() == focus ||
+                                   isNamedAsMirror(name, *job.settings);
+                          },
+                      .usesIn = focus};
   auto analysis = std::make_shared<Analysis>(shader.read(meanings_, extras));
-  runChecks(*analysis, {*this, store, job});
+  const Context context{*this, store, job};
+  if (job.settings->severityOf(Rule::MirrorMismatch) != Severity::Off)
+    findMirrors(*analysis, context, *cpp_, parsing);
+  runChecks(*analysis, context);
   return analysis;
 }
 

@@ -22,7 +22,11 @@ void checkStaticGroupsharedBool(const Analysis& analysis, const Context& context
 void checkMatrixMidRow(const Analysis& analysis, const Context& context, Findings& findings);
 void checkOrientationIgnored(const Analysis& analysis, const Context& context, Findings& findings);
 void checkVulkanLayoutDiffers(const Analysis& analysis, const Context& context, Findings& findings);
+void checkMirrorMismatch(const Analysis& analysis, const Context& context, Findings& findings);
 void checkLayoutChanged(const Analysis& analysis, const Context& context, Findings& findings);
+
+/// Fills in `Analysis::mirrors` and the files that they rest on.
+void findMirrors(Analysis& analysis, const Context& context, CppCache& cache, CppParsing parsing);
 
 std::vector<Fix> fixStaticGroupsharedBool(const Finding& finding, const Analysis& analysis,
                                           const Context& context);

@@ -6,10 +6,9 @@ namespace hlsl_layout {
 
 CppHeader cppHeaderFor(const Analysis& analysis, const HeaderSettings& settings,
                        const BufferLayout* only) {
-  std::vector<HeaderBuffer> buffers;
-  for (const BufferLayout& layout : analysis.buffers)
-    if (!only || only == &layout)
-      buffers.push_back({layout.buffer, &layout.placed, layout.unknown});
+  std::vector<LaidOutBuffer> buffers = analysis.laidOutBuffers();
+  if (only)
+    buffers = {{only->buffer, &only->placed, only->unknown}};
   return writeCppHeader(buffers, llvm::sys::path::filename(analysis.unit.mainFile().path()),
                         settings);
 }

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "analysis/mirror/mirror.h"
+
+#include <cstdint>
+#include <optional>
+
+namespace hlsl_layout {
+
+/// Compares one element of `shader` with `cpp`, which may go on beyond it unless `stride` is given.
+/// Bytes and scalar kinds decide. Names tell padding from data, and show that a member has moved
+/// where its neighbours are of the same kind. The caller bounds `spanCount`.
+std::optional<Mismatch> compare(const Placed& shader, const CppType& cpp,
+                                std::optional<std::uint64_t> stride);
+
+} // namespace hlsl_layout

@@ -1,0 +1,2 @@
+// Stands in for the header of the Windows SDK.
+#pragma pack(push, 1)
