@@ -306,6 +306,7 @@ ShaderListing Workspace::shadersUnder(const std::string& folder) {
 
 std::vector<std::string> workspaceFileGlobs() {
   std::vector<std::string> globs;
+  globs.reserve(describingEndings.size());
   for (const std::string_view ending : describingEndings)
     globs.push_back(format(ending.starts_with('.') ? "**/*{0}" : "**/{0}", ending));
   return globs;

@@ -76,7 +76,7 @@ std::vector<MergedFinding> FindingMerger::merged() const {
         conditions[merged.variants] = table_.conditionFor(merged.variants, merged.worst);
       const auto condition = conditions.find(merged.variants);
       needsExample = condition == conditions.end();
-      spread += needsExample ? "" : ", whenever " + condition->second;
+      spread += needsExample ? "" : ", " + condition->second;
     }
     if (entry.magnitudeVaries || needsExample)
       spread += (entry.magnitudeVaries ? "; worst: " : "; first: ") + table_.nameOf(merged.worst);

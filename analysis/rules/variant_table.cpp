@@ -6,24 +6,38 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Support/xxhash.h>
+
+#include <unordered_map>
+#include <utility>
 
 namespace hlsl_layout {
 namespace {
 
 constexpr std::size_t mostTerms = 3;
-constexpr std::size_t mostValues = 6;
+constexpr std::size_t mostValues = 8;
+
+std::string nameOfKey(const std::string& key) {
+  return key == "-target" ? "target" : key;
+}
+
+/// "a, b or c".
+std::string listed(llvm::ArrayRef<std::string> items, std::string_view conjunction) {
+  return items.size() < 2
+             ? llvm::join(items, "")
+             : format("{0} {1} {2}", llvm::join(items.drop_back(), ", "), conjunction, items.back());
+}
 
 /// "TILE=64", or "TILE is 32 or 64".
 std::string describeValues(const std::string& key, std::vector<std::string> values) {
   if (values.size() == 1)
     return describeChoice(key, values.front());
   std::ranges::replace(values, unsetValue, "unset");
-  std::string last = values.back();
-  if (values.size() > mostValues)
-    last = format("one of {0:N} more values", values.size() - mostValues + 1);
-  values.resize(std::min(values.size(), mostValues) - 1);
-  return format("{0} is {1} or {2}", key == "-target" ? "target" : key, llvm::join(values, ", "),
-                last);
+  if (values.size() > mostValues) {
+    values[mostValues - 1] = format("one of {0:N} more values", values.size() - mostValues + 1);
+    values.resize(mostValues);
+  }
+  return nameOfKey(key) + " is " + listed(values, "or");
 }
 
 } // namespace
@@ -94,6 +108,34 @@ std::string VariantTable::growTerm(std::uint32_t seed, std::vector<Membership>& 
   return llvm::join(conditions, " and ");
 }
 
+/// Drops each key without which the rest still tell members from outsiders.
+std::string VariantTable::decidingKeys(const std::vector<Membership>& members) const {
+  // A sum of hashes stands for a variant's choices, so that taking a key out is one subtraction.
+  const auto hashOf = [](const Column& column, std::size_t variant) {
+    return llvm::xxh3_64bits(column.key + '=' + column.values[column.cells[variant]]);
+  };
+  std::vector<std::uint64_t> sums(size_);
+  for (const Column& column : columns_)
+    for (std::size_t variant = 0; variant < size_; ++variant)
+      sums[variant] += hashOf(column, variant);
+  std::vector<std::string> keys;
+  for (const Column& column : llvm::reverse(columns_)) {
+    std::vector<std::uint64_t> without = sums;
+    std::unordered_map<std::uint64_t, bool> verdicts;
+    bool decides = false;
+    for (std::size_t variant = 0; variant < size_ && !decides; ++variant) {
+      without[variant] -= hashOf(column, variant);
+      const bool isMember = members[variant] != Membership::Outside;
+      decides = verdicts.try_emplace(without[variant], isMember).first->second != isMember;
+    }
+    if (decides)
+      keys.insert(keys.begin(), nameOfKey(column.key));
+    else
+      sums = std::move(without);
+  }
+  return listed(keys, "and");
+}
+
 std::string VariantTable::conditionFor(std::span<const std::uint32_t> subset,
                                        std::uint32_t first) const {
   std::vector<Membership> members(size_, Membership::Outside);
@@ -104,7 +146,9 @@ std::string VariantTable::conditionFor(std::span<const std::uint32_t> subset,
     if (members[variant] == Membership::Unexplained && terms.size() < mostTerms)
       terms.push_back(growTerm(variant, members));
   const auto left = std::ranges::count(members, Membership::Unexplained);
-  return llvm::join(terms, ", or ") + (left == 0 ? "" : format(", and in {0:N} more", left));
+  if (std::cmp_greater(2 * left, subset.size()))
+    return "depending on " + decidingKeys(members);
+  return "whenever " + llvm::join(terms, ", or ") + (left == 0 ? "" : format(", and in {0:N} more", left));
 }
 
 } // namespace hlsl_layout

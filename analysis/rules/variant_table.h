@@ -17,8 +17,9 @@ public:
   std::size_t size() const { return size_; }
   /// "TILE=64, USE_HALF=0".
   std::string nameOf(std::uint32_t variant) const;
-  /// "TILE=64, or TILE=32 and USE_HALF=0": every variant that meets it is in `subset`, and the text
-  /// says how many of `subset` it leaves out. It starts from `first`. Takes time for all variants.
+  /// "whenever TILE=64, or TILE=32 and USE_HALF=0", starting from `first`, with a count of any that
+  /// this leaves out. If it would leave out most: "depending on TILE and USE_HALF".
+  /// Takes time for all variants.
   std::string conditionFor(std::span<const std::uint32_t> subset, std::uint32_t first) const;
 
 private:
@@ -31,6 +32,8 @@ private:
   enum class Membership : std::uint8_t { Outside, Unexplained, Explained };
 
   std::string growTerm(std::uint32_t seed, std::vector<Membership>& members) const;
+
+  std::string decidingKeys(const std::vector<Membership>& members) const;
 
   std::size_t size_;
   std::vector<Column> columns_;

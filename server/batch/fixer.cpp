@@ -90,6 +90,24 @@ public:
   }
 
 private:
+  void noteFiles(const Job& job, const UnitResult& result) {
+    auto& reached = reached_[job.file];
+    for (const auto& file : *result.files)
+      reached.insert(file->path());
+  }
+
+  /// A header's fix reaches shaders that nobody asked to check.
+  const std::vector<Plan::Entry>& witnesses() {
+    if (witnesses_.empty()) {
+      witnesses_ = plan_.bystanders();
+      runner_.run(witnesses_, plan_.store(),
+                  {.consume = [&](std::span<const Job> jobs, std::size_t index, const UnitResult& result) { noteFiles(jobs[index], result); },
+                   .cppParsing = CppParsing::Deferred});
+      llvm::append_range(witnesses_, plan_.shaders());
+    }
+    return witnesses_;
+  }
+
   void survey() {
     SourceStore store(draft_.files, &plan_.store());
     FindingCollector collector;
@@ -97,9 +115,7 @@ private:
         plan_.shaders(), store,
         {.consume = [&](std::span<const Job> jobs, std::size_t index, const UnitResult& result) {
           collector.add(jobs, index, result);
-          auto& reached = reached_[jobs[index].file];
-          for (const auto& file : *result.files)
-            reached.insert(file->path());
+          noteFiles(jobs[index], result);
         }});
     findings_ = collector.take();
   }
@@ -107,7 +123,7 @@ private:
   /// Checking every fix in every unit is slow, so that is done only if the fixes fail together.
   void runPhase(Phase phase) {
     Draft next = fixAll(phase, false);
-    if (harmedShader(phase, draft_, next))
+    if (next.fixes.size() > draft_.fixes.size() && harmedShader(phase, draft_, next))
       next = fixAll(phase, true);
     if (next.fixes.size() == draft_.fixes.size())
       return;
@@ -172,7 +188,7 @@ private:
           old == before.files.end() || old->second != file)
         changed.insert(path);
     std::vector<Plan::Entry> shaders;
-    llvm::copy_if(plan_.shaders(), std::back_inserter(shaders), [&](const Plan::Entry& shader) {
+    llvm::copy_if(witnesses(), std::back_inserter(shaders), [&](const Plan::Entry& shader) {
       return llvm::any_of(reached_[shader.path],
                           [&](const std::string& path) { return changed.contains(path); });
     });
@@ -199,6 +215,7 @@ private:
   Style style_ = terminalStyle();
   Draft draft_;
   std::vector<ReportedFinding> findings_;
+  std::vector<Plan::Entry> witnesses_;
   /// The files that each shader reads in any variant.
   std::map<std::string, std::set<std::string>> reached_;
   std::set<std::tuple<std::string, Rule, std::string, std::string>> tried_;

@@ -9,7 +9,7 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
 
-#include <set>
+
 
 namespace hlsl_layout {
 
@@ -25,6 +25,8 @@ Plan::Plan(const Inputs& inputs)
         continue;
       const std::vector<Job> jobs = workspace_.jobsFor(path);
       shaders_.push_back({path, jobs.size()});
+      if (const std::string& folder = jobs.front().settings->folder; !folder.empty())
+        projectFolders_.insert(folder);
       if (const auto& lock = jobs.front().lock)
         locks_[lock->file().path()] = lock;
     } catch (const InputError& error) {
@@ -83,6 +85,24 @@ void Plan::requireReadableLocks() const {
   for (const auto& [path, lock] : locks_)
     if (lock->error())
       throw FileError(*lock->error());
+}
+
+std::vector<Plan::Entry> Plan::bystanders() {
+  llvm::StringSet<> seen;
+  for (const Entry& entry : shaders_)
+    seen.insert(entry.path);
+  std::vector<Entry> others;
+  for (const std::string& folder : projectFolders_) {
+    for (const std::string& path : workspace_.shadersUnder(folder).shaders) {
+      try {
+        if (seen.insert(path).second)
+          others.push_back({path, workspace_.jobsFor(path).size()});
+      } catch (const InputError&) {
+        continue;
+      }
+    }
+  }
+  return others;
 }
 
 std::size_t Plan::unitCount() const {

@@ -5,6 +5,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,8 @@ public:
   void requireReadableLocks() const;
 
   const std::vector<Entry>& shaders() const { return shaders_; }
+  /// The other shaders of the same projects, as far as they can be read.
+  std::vector<Entry> bystanders();
   std::size_t unitCount() const;
   std::vector<Job> jobsFor(const std::string& shader);
   /// Found in folders, but left out since their project does not list them.
@@ -47,6 +50,7 @@ private:
   std::vector<Entry> shaders_;
   std::vector<std::string> unlisted_;
   std::vector<std::string> errors_;
+  std::set<std::string> projectFolders_;
   std::map<std::string, std::shared_ptr<const LockFile>> locks_;
 };
 
