@@ -3,6 +3,8 @@
 #include "analysis/layout/layout.h"
 #include "server/render/byte_map_html.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <algorithm>
 
 namespace hlsl_layout::byte_map {
@@ -10,8 +12,17 @@ namespace {
 
 constexpr std::uint64_t rowBits = rowBytes * 8;
 
+/// A name too long for its cell takes the second line too, and breaks between its words.
 std::string labelOf(const Cell& cell) {
-  return format("<b>{0}</b><i>{1}</i>", escaped(cell.name), escaped(cell.detail));
+  std::string name;
+  char previous = ' ';
+  for (const char character : escaped(cell.name)) {
+    if (previous == '_' || previous == '.' || (llvm::isLower(previous) && llvm::isUpper(character)))
+      name += "<wbr>";
+    name += character;
+    previous = character;
+  }
+  return format("<b>{0}</b><i>{1}</i>", name, escaped(cell.detail));
 }
 
 } // namespace
