@@ -108,6 +108,23 @@ TEST(ByteMap, StacksGroupsharedMemoryAgainstTheLimit) {
     EXPECT_THAT(page, HasSubstr(part));
 }
 
+TEST(ByteMap, ShowsWhereTheCppSideParts) {
+  const std::string shader = "// hlsl-layout: mirror fog.h Fog\n"
+                             "cbuffer Fog { float2 range; float3 tint; };\n//// fog.h\n";
+  const std::string broken = pageOf(shader + "struct Fog { float range[2]; float tint[3]; };");
+  EXPECT_EQ(sketchOf(broken), "0: range/0+8 padding/8+8 16: !tint/0+12 free/12+4");
+  EXPECT_EQ(sketchOf(broken, "cpp"), "0: range/0+8 !tint/8+8 16: !tint/0+4");
+  EXPECT_THAT(broken, HasSubstr("≠ C++"));
+
+  const std::string mended =
+      pageOf(shader + "struct Fog { float range[2]; alignas(16) float tint[3]; };");
+  EXPECT_EQ(sketchOf(mended, "cpp"), "0: range/0+8 padding/8+8 16: tint/0+12 padding/12+4");
+  EXPECT_THAT(mended, HasSubstr("= C++"));
+
+  EXPECT_THAT(pageOf(shader + "struct Fog { DWORD range; };"),
+              HasSubstr("C++ Fog: unknown, because"));
+}
+
 TEST(ByteMap, SaysWhyALayoutIsUnknown) {
   EXPECT_THAT(pageOf("cbuffer C { float a[N]; };"), HasSubstr("unknown, because &apos;N&apos;"));
 }
