@@ -14,6 +14,7 @@ target_compile_options(hlsl-layout-tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>
 add_dependencies(hlsl-layout-tests hlsl-layout)
 add_test(NAME hlsl-layout-tests COMMAND hlsl-layout-tests --gtest_brief=1)
 
+add_subdirectory(bench)
 if(HLSL_LAYOUT_FUZZERS)
   add_subdirectory(fuzz)
 endif()

@@ -1,0 +1,31 @@
+#include "test/bench/floor.h"
+
+#include "analysis/frontend/clang_session.h"
+#include "analysis/frontend/predefined_macros.h"
+
+#include <llvm/Support/Path.h>
+
+namespace hlsl_layout::bench {
+
+std::optional<std::size_t> preprocessOnly(const std::string& path, const CompileOptions& options) {
+  ClangSession session(hlslLexingOptions(), llvm::vfs::getRealFileSystem());
+  const auto file = session.files.getOptionalFileRef(path);
+  if (!file)
+    return std::nullopt;
+  std::vector<std::string> folders = options.includeFolders;
+  folders.push_back(llvm::sys::path::parent_path(path).str());
+  for (const std::string& name : folders)
+    if (const auto folder = session.files.getOptionalDirectoryRef(name))
+      session.headers.AddSearchPath({*folder, clang::SrcMgr::C_User, false}, true);
+  session.sources.setMainFileID(session.sources.createFileID(*file, {}, clang::SrcMgr::C_User));
+  session.preprocessor.setPredefines(predefinedMacros(options));
+  session.preprocessor.EnterMainSourceFile();
+
+  std::size_t count = 0;
+  clang::Token token;
+  for (session.preprocessor.Lex(token); token.isNot(clang::tok::eof); ++count)
+    session.preprocessor.Lex(token);
+  return session.diagnostics.hasErrorOccurred() ? std::nullopt : std::optional(count);
+}
+
+} // namespace hlsl_layout::bench

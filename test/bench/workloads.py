@@ -1,0 +1,102 @@
+"""The shaders that the benchmarks run on."""
+
+import json
+import random
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+ENGINE_SUITES = ["wickedengine", "miniengine", "donut", "directxtk12", "gpusorting", "vulkan-samples"]
+TYPES = ["float", "float2", "float3", "float4", "uint", "uint2", "int", "half4", "float4x4"]
+
+
+@dataclass
+class Unit:
+    file: str
+    args: list[str]
+
+
+@dataclass
+class Workload:
+    """Units whose paths count from `root`."""
+
+    name: str
+    root: Path
+    units: list[Unit]
+
+    def write_project(self) -> None:
+        groups = [{"files": [unit.file], "args": unit.args} for unit in self.units]
+        (self.root / "hlsl-layout.json").write_text(json.dumps({"version": 1, "shaders": groups}))
+
+
+def engines(suites: Path, corpus: Path, scratch: Path) -> list[Workload]:
+    """Copies of the engines that are unpacked, so that each can be given a project file."""
+    found = []
+    for name in ENGINE_SUITES:
+        if not (suites / f"{name}.json").is_file():
+            continue
+        suite = json.loads((suites / f"{name}.json").read_text())
+        source = corpus / suite["source"]["repo"].split("/")[1]
+        if source.is_dir():
+            units = [Unit(unit["file"], unit["args"]) for unit in suite["units"]]
+            found.append(Workload(name, shutil.copytree(source, scratch / name), units))
+    return found
+
+
+def header(index: int) -> str:
+    """Five structs, two buffers and thirty functions, in the proportions of an engine's headers."""
+    rng = random.Random(index)
+    lines = ["#pragma once", f"#define SCALE_{index}(x) ((x) * {index + 1}.0f)"]
+    for number in range(5):
+        inner = [f"    Data{index}_{number - 1} inner;"] if number else []
+        members = [f"    {rng.choice(TYPES)} member{n}; // What the member is for." for n in range(22)]
+        lines += [f"struct Data{index}_{number} {{", *members, *inner, "};"]
+    lines += [
+        f"cbuffer Frame{index} : register(b{index}) {{ Data{index}_2 frame{index}; }};",
+        f"StructuredBuffer<Data{index}_4> items{index} : register(t{index});",
+        f"Texture2D<float4> image{index};",
+    ]
+    for number in range(30):
+        call = f"shade{index}_{number - 1}(v.zyx, uv)" if number % 5 else "v"
+        lines += [
+            "// What the function computes, and the paper that it comes from.",
+            f"float3 shade{index}_{number}(float3 normal, float2 uv) {{",
+            f"    float3 v = normalize(normal + SCALE_{index}(image{index}.Load(int3(uv, 0)).xyz));",
+            "    for (uint i = 0; i < 4; ++i) {",
+            "        float weight = saturate(dot(v, float3(0.25, 0.5, 0.25)) - uv.x * i);",
+            "        if (weight > 0.5) v = lerp(v, normal, weight); else v += cross(v, normal);",
+            "    }",
+            f"    return {call} * max(uv.y, 0.001);",
+            "}",
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def generated(root: Path, headers: int = 8, entry_points: int = 1, shaders: int = 1) -> Workload:
+    """Compute shaders that are about as large as a large engine shader with the default sizes."""
+    root.mkdir(parents=True)
+    for index in range(headers):
+        (root / f"part{index}.hlsli").write_text(header(index))
+    lines = [f'#include "part{index}.hlsli"' for index in range(headers)]
+    lines += ["#ifndef TILE", "#define TILE 64", "#endif", "RWBuffer<float3> result;"]
+    for index in range(entry_points):
+        lines += [
+            f"groupshared float3 tile{index}[TILE];",
+            f'[shader("compute")] [numthreads(64, 1, 1)] void main{index}(uint i : SV_GroupIndex) {{',
+            f"    tile{index}[i] = shade0_29(result[i], i);",
+            "    GroupMemoryBarrierWithGroupSync();",
+            f"    result[i] = tile{index}[i ^ 1];",
+            "}",
+        ]
+    for index in range(shaders):
+        own = f"cbuffer Pass {{ float4 values[{index + 1}]; }};"
+        (root / f"shader{index}.hlsl").write_text("\n".join([*lines, own, ""]))
+    return Workload("generated", root, [Unit(f"shader{n}.hlsl", ["-T", "lib_6_6"]) for n in range(shaders)])
+
+
+def with_variants(root: Path, count: int) -> Path:
+    """A project of one generated shader, in variants that all differ in their declarations."""
+    generated(root)
+    group = {"files": ["shader0.hlsl"], "variants": {"TILE": list(range(1, count + 1))}}
+    (root / "hlsl-layout.json").write_text(json.dumps({"version": 1, "shaders": [group]}))
+    return root
