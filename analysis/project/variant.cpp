@@ -14,6 +14,9 @@ namespace {
 
 using Choice = std::optional<std::string>;
 
+/// Each variant holds a value for each macro in which any two differ.
+constexpr std::size_t mostChoices = 5'000'000;
+
 std::string profileName(const Profile& profile) {
   const std::string stage =
       profile.stage == Stage::Library ? "lib" : std::string{spelling(profile.stage).front(), 's'};
@@ -97,18 +100,33 @@ std::vector<std::string> macrosOf(std::span<const Job> jobs) {
   return {names.begin(), names.end()};
 }
 
+/// Only one of D3D and Vulkan has the key, or they have no value of it in common.
+bool marksApi(std::span<const Job> jobs, const std::string& key) {
+  std::set<std::string> d3d;
+  std::set<std::string> vulkan;
+  for (const Job& job : jobs)
+    (job.options.spirv ? vulkan : d3d).insert(choiceOf(job, key));
+  const std::set unset{std::string(unsetValue)};
+  return d3d == unset || vulkan == unset ||
+         llvm::none_of(d3d, [&](const std::string& value) { return vulkan.contains(value); });
+}
+
+/// The target's name says all that this key would.
+bool followsTarget(std::span<const Job> jobs, const std::string& key) {
+  std::map<std::string, std::string> values;
+  return key != "-target" && llvm::all_of(jobs, [&](const Job& job) {
+           const std::string value = choiceOf(job, key);
+           return values.try_emplace(job.target, value).first->second == value;
+         });
+}
+
 /// Partners agree on the entry point, and on each other key that is not one API's mark.
 void pairTargets(std::vector<Job>& jobs, std::vector<std::string> keys) {
   if (llvm::all_of(jobs,
                    [&](const Job& job) { return job.options.spirv == jobs[0].options.spirv; }))
     return;
-  std::erase_if(keys, [&](const std::string& key) {
-    std::array<std::set<std::string>, 2> values;
-    for (const Job& job : jobs)
-      values.at(job.options.spirv ? 1 : 0).insert(choiceOf(job, key));
-    return key != "-E" &&
-           llvm::none_of(values[0], [&](const auto& value) { return values[1].contains(value); });
-  });
+  keys.insert(keys.end(), {"-enable-16bit-types", "-Zpr"});
+  std::erase_if(keys, [&](const std::string& key) { return key != "-E" && marksApi(jobs, key); });
   Partition partners(jobs);
   for (const std::string& key : keys)
     partners.refine(key);
@@ -133,10 +151,13 @@ std::string describeChoice(std::string_view key, std::string_view value) {
 }
 
 std::string describe(const Variant& variant) {
+  constexpr std::ptrdiff_t mostUnset = 3;
+  const bool namesUnset = llvm::count(llvm::make_second_range(variant), unsetValue) <= mostUnset;
   std::vector<std::string> parts;
   for (const auto& [key, value] : variant)
-    parts.push_back(describeChoice(key, value));
-  return llvm::join(parts, ", ");
+    if (namesUnset || value != unsetValue)
+      parts.push_back(describeChoice(key, value));
+  return parts.empty() && !namesUnset ? "all unset" : llvm::join(parts, ", ");
 }
 
 std::string choiceOf(const Job& job, const std::string& key) {
@@ -158,6 +179,8 @@ void relateVariants(std::vector<Job>& jobs) {
     const std::string first = choiceOf(jobs.front(), key);
     return llvm::all_of(jobs, [&](const Job& job) { return choiceOf(job, key) == first; });
   });
+  if (keys.size() * jobs.size() > mostChoices)
+    throw InputError(format("'{0}' has {1:N} variants that differ in {2:N} macros, which multiplies to more " "than the limit of {3:N}", jobs.front().file, jobs.size(), keys.size(), mostChoices));
   Partition same(jobs);
   for (const std::string& key : keys)
     same.refine(key);
@@ -172,12 +195,13 @@ void relateVariants(std::vector<Job>& jobs) {
       jobs[kept - 1] = std::move(jobs[index]);
   jobs.resize(kept);
 
+  pairTargets(jobs, keys);
+  std::erase_if(keys, [&](const std::string& key) { return followsTarget(jobs, key); });
   for (Job& job : jobs) {
     job.variant.reserve(keys.size());
     for (const std::string& key : keys)
       job.variant.emplace_back(key, choiceOf(job, key));
   }
-  pairTargets(jobs, keys);
 }
 
 } // namespace hlsl_layout

@@ -73,9 +73,13 @@ std::string VariantTable::growTerm(std::uint32_t seed, std::vector<Membership>& 
     for (const auto [cell, missed] : llvm::zip(column.cells, misses))
       missed += cell == column.cells[seed] ? 0 : 1;
   }
-  // Whole conditions go first, since fewer keys read better than fewer terms.
-  for (const bool isDropping : {true, false}) {
+  // What is defined reads better than what is not, and fewer keys better than fewer terms.
+  enum class Step : std::uint8_t { DropUnset, Drop, Widen };
+  for (const Step step : {Step::DropUnset, Step::Drop, Step::Widen}) {
+    const bool isDropping = step != Step::Widen;
     for (const auto [column, allows] : llvm::reverse(llvm::zip_equal(columns_, allowed))) {
+      if (step == Step::DropUnset && column.values[column.cells[seed]] != unsetValue)
+        continue;
       std::vector<bool> barred(allows.size());
       std::vector<bool> useful(allows.size());
       for (const auto [cell, missed, member] : llvm::zip(column.cells, misses, members))

@@ -42,9 +42,29 @@ void attachFixes(std::vector<ReportedFinding>& findings, UnitRunner& runner, Sou
 struct CheckOutcome {
   std::vector<ReportedFinding> findings;
   std::size_t unansweredUnits = 0;
-  /// Unknown answers whose findings are turned off.
-  std::set<std::string> hiddenUnknowns;
+  /// What fails the check without a finding, such as an unknown answer whose rule is off.
+  std::set<std::string> failures;
+  /// Of each project, the buffers and structs that were compared with C++.
+  std::map<std::shared_ptr<const Settings>, std::set<std::string>> mirrored;
 };
+
+std::string unqualified(const std::string& name) {
+  return name.substr(name.rfind(':') + 1);
+}
+
+/// A misspelt pair would pass for ever. Only a run over whole projects can tell.
+std::set<std::string> unmetMirrors(Plan& plan, const CheckOutcome& outcome, const Style& style) {
+  std::set<std::string> messages;
+  for (const auto& [settings, names] : outcome.mirrored)
+    for (const MirrorSetting& mirror : settings->mirrors)
+      if (settings->severityOf(Rule::MirrorMismatch) != Severity::Off &&
+          !names.contains(unqualified(mirror.hlslName)))
+        messages.insert(format("{0}: 'mirrors' names '{1}', which no shader has",
+                               style.path(joinPath(settings->folder, projectFileName)), mirror.hlslName));
+  if (!messages.empty() && (outcome.unansweredUnits > 0 || !plan.bystanders().empty()))
+    messages.clear();
+  return messages;
+}
 
 CheckOutcome checkUnits(UnitRunner& runner, SourceStore& store, bool isJson, const Style& style) {
   CheckOutcome outcome;
@@ -59,11 +79,16 @@ CheckOutcome checkUnits(UnitRunner& runner, SourceStore& store, bool isJson, con
     collector.add(jobs, index, result);
     if (isJson)
       json.add(jobs[index], result.text);
+    if (!jobs[index].settings->mirrors.empty()) {
+      auto& names = outcome.mirrored[jobs[index].settings];
+      for (const std::string& name : result.mirrored)
+        names.insert(unqualified(name));
+    }
     outcome.unansweredUnits += result.unanswered.empty() ? 0 : 1;
     const auto shown = std::ranges::count(result.findings, true, &Finding::isUnanswered);
     for (const Unknown& unknown : result.unanswered)
       if (std::cmp_less(shown, result.unanswered.size()))
-        outcome.hiddenUnknowns.insert(format("{0}:{1}: an answer is unknown, because {2}",
+        outcome.failures.insert(format("{0}:{1}: an answer is unknown, because {2}",
                                              style.path(unknown.where.file->path()),
                                              unknown.where.line() + 1, unknown.reason));
   };
@@ -71,13 +96,14 @@ CheckOutcome checkUnits(UnitRunner& runner, SourceStore& store, bool isJson, con
   if (isJson)
     json.close();
   outcome.findings = collector.take();
+  outcome.failures.merge(unmetMirrors(runner.plan(), outcome, style));
   return outcome;
 }
 
 /// No colon follows a severity, since MSBuild would take the line for a finding.
 void printSummary(const Plan& plan, const CheckOutcome& outcome, const Style& style) {
-  for (const std::string& unknown : outcome.hiddenUnknowns)
-    printError(unknown);
+  for (const std::string& failure : outcome.failures)
+    printError(failure);
   if (!plan.unlisted().empty())
     printNote(format("Skipped {0} that the project file neither lists nor excludes, such as {1}.",
                      counted(plan.unlisted().size(), "shader"),
@@ -117,7 +143,7 @@ int runCheck(const Inputs& inputs, const CheckOptions& options) {
   if (options.format == CheckFormat::Sarif) {
     attachFixes(outcome.findings, runner, store);
     SarifRun run{.failures = plan.errors()};
-    llvm::append_range(run.failures, outcome.hiddenUnknowns);
+    llvm::append_range(run.failures, outcome.failures);
     if (options.shard.count > 1)
       run.category = format("hlsl-layout/shard-{0}/", options.shard.index);
     writeSarif(llvm::outs(), outcome.findings, run, repositoryStyle());
@@ -137,7 +163,7 @@ int runCheck(const Inputs& inputs, const CheckOptions& options) {
   const bool hasFailing = llvm::any_of(outcome.findings, [&](const ReportedFinding& reported) {
     return reported.finding.severity >= options.failOn;
   });
-  return hasFailing || outcome.unansweredUnits > 0 ? 1 : 0;
+  return hasFailing || outcome.unansweredUnits > 0 || !outcome.failures.empty() ? 1 : 0;
 }
 
 } // namespace hlsl_layout

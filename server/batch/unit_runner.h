@@ -19,6 +19,8 @@ struct UnitResult {
   std::vector<Finding> findings;
   std::vector<Unknown> unanswered;
   std::shared_ptr<const FileSet> files;
+  /// The buffers and structs that were compared with C++.
+  std::vector<std::string> mirrored;
   /// These two are the digest's to fill.
   std::string text;
   std::map<std::string, LockedLayout> layouts;

@@ -83,6 +83,31 @@ TEST(Check, FailsOnAnUnknownAnswerEvenWithSyntaxOff) {
   EXPECT_EQ(sandbox.run("show .").status, 0);
 }
 
+TEST(Check, FailsOnAMirrorThatNoShaderOfTheProjectHas) {
+  const Sandbox sandbox(R"(cbuffer Fog { float density; };
+    //// b.hlsl
+    //// fog.h
+    struct Fog { float density; };
+    //// hlsl-layout.json
+    {"mirrors": [{"hlslName": "Fog", "cppFile": "fog.h"}]})");
+  EXPECT_EQ(sandbox.run("check .").status, 0);
+  EXPECT_EQ(sandbox.run("check b.hlsl").status, 0);
+  sandbox.write("a.hlsl", "cbuffer Mist { float density; };");
+  const Outcome outcome = sandbox.run("check .");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("'mirrors' names 'Fog', which no shader has"));
+}
+
+TEST(Check, NamesAVariantByWhatItDefines) {
+  std::string lines;
+  for (const char* name : {"A", "B", "C", "D", "E"})
+    lines += format("a.hlsl -T lib -D {0}\n", name);
+  const Sandbox sandbox(std::string("#ifdef E\n") + padded + "#endif\n//// s.cfg\n" + lines +
+                        "//// hlsl-layout.json\n" + R"({"builds": [{"path": "s.cfg"}]})");
+  EXPECT_THAT(sandbox.run("check .").out, HasSubstr("(in 1 of 5 variants, whenever E=1)"));
+  EXPECT_THAT(sandbox.run("show .").out, HasSubstr("== a.hlsl (E=1)"));
+}
+
 TEST(Check, RefusesWrongUsage) {
   const Sandbox sandbox("float x;\n//// empty/notes.txt");
   for (const char* line : {"gone.hlsl", "empty", "--shard 0/2 .", "--shard 3/2 .", "--shard 1 .", "-j 0 .",

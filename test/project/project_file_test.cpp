@@ -31,12 +31,24 @@ TEST(ProjectFile, MultipliesTargetsEntryPointsAndVariants) {
             R"({"-E":"a","-target":"d3d","N":null})");
 }
 
+TEST(ProjectFile, PairsEachVariantWithItsLikeOfTheOtherApi) {
+  const Sandbox sandbox(project(R"({"shaders": [{"files": "a.hlsl", "variants": {"N": [1, 2]},
+    "targets": {"dx": "-DDX", "vk": "-spirv", "dx16": "-DDX -enable-16bit-types",
+                "vk16": "-spirv -enable-16bit-types -fvk-use-dx-layout"}}]})"));
+  SourceStore store;
+  const std::vector<Job> jobs = Workspace(store, {}, {}).jobsFor(sandbox.path("a.hlsl"));
+  ASSERT_EQ(jobs.size(), 8U);
+  for (std::size_t index = 0; index < jobs.size(); ++index)
+    EXPECT_TRUE(jobs[index].otherTarget == jobs[index ^ 2U].options) << index;
+  EXPECT_EQ(jobs[5].variant, (Variant{{"-target", "dx16"}, {"N", "2"}}));
+}
+
 TEST(ProjectFile, ExcludesVariants) {
   const Sandbox sandbox(project(R"({"shaders": [{"files": ["a.hlsl"],
     "variants": {"N": [1, 2, 3], "B": [false, true]},
     "excludeVariants": [{"N": [2, 3], "B": 1}, {"N": "1", "B": false}]}]})"));
-  EXPECT_THAT(unitsOf(sandbox), ElementsAre("a.hlsl -D N=1 -D B=1", "a.hlsl -D N=2 -D B=0",
-                                            "a.hlsl -D N=3 -D B=0"));
+  EXPECT_THAT(unitsOf(sandbox),
+              ElementsAre("a.hlsl -D N=1 -D B=1", "a.hlsl -D N=2 -D B=0", "a.hlsl -D N=3 -D B=0"));
 }
 
 TEST(ProjectFile, LosesToTheFirstLineAndThatToTheCommandLine) {
@@ -65,7 +77,8 @@ TEST(ProjectFile, FindsShadersByPatternsInAnyCase) {
   EXPECT_THAT(sandbox.run("check game").err,
               HasSubstr("Skipped 1 shader that the project file neither lists nor excludes, such "
                         "as game/shaders/deep/unlisted.hlsl"));
-  EXPECT_THAT(unitsOf(sandbox, "game/shaders/deep"), ElementsAre("game/shaders/deep/unlisted.hlsl"));
+  EXPECT_THAT(unitsOf(sandbox, "game/shaders/deep"),
+              ElementsAre("game/shaders/deep/unlisted.hlsl"));
 }
 
 TEST(ProjectFile, TheNearestOneCounts) {
@@ -74,7 +87,8 @@ TEST(ProjectFile, TheNearestOneCounts) {
     {"args": ["-DINNER"]}
     //// sub/b.hlsl
     //// .hidden/c.hlsl)"));
-  EXPECT_THAT(unitsOf(sandbox, ". sub/b.hlsl"), ElementsAre("a.hlsl -DOUTER", "sub/b.hlsl -DINNER"));
+  EXPECT_THAT(unitsOf(sandbox, ". sub/b.hlsl"),
+              ElementsAre("a.hlsl -DOUTER", "sub/b.hlsl -DINNER"));
 }
 
 #ifndef _WIN32
@@ -112,7 +126,8 @@ TEST(ProjectFile, ReadsWhatEditorsSave) {
 TEST(ProjectFile, NamesTheLineAndTheCauseOfEachFault) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {R"("shader": [])", "unknown key 'shader'; the nearest valid key is 'shaders'"},
-      {R"("shaders": [{"file": "a.hlsl"}])", "unknown key 'file'; the nearest valid key is 'files'"},
+      {R"("shaders": [{"file": "a.hlsl"}])",
+       "unknown key 'file'; the nearest valid key is 'files'"},
       {R"("shaders": [{}])", "the key 'files' is missing"},
       {R"("shaders": {})", "expected an array for 'shaders', but found an object"},
       {R"("shaders": [{"files": "nowhere/*.hlsl"}])", "'nowhere/*.hlsl' matches no shader"},
@@ -153,7 +168,8 @@ TEST(ProjectFile, RefusesTooManyVariants) {
 
 /// Every key that a schema names, at any depth.
 void collectKeys(const nlohmann::json& schema, std::set<std::string>& keys) {
-  if (schema.is_object() && schema.contains("additionalProperties") && schema.contains("properties"))
+  if (schema.is_object() && schema.contains("additionalProperties") &&
+      schema.contains("properties"))
     for (const auto& [key, value] : schema["properties"].items())
       keys.insert(key);
   if (schema.is_structured())
@@ -166,7 +182,8 @@ TEST(ProjectFile, AcceptsEveryKeyOfTheSchema) {
   for (const RuleInfo& rule : allRules)
     rules += format("\"{0}\": \"off\",", rule.name);
   const std::string text = R"({"$schema": "", "version": 1, "args": [], "virtualFolders": {},
-    "exclude": [], "rules": {)" + rules + R"(}, "groupshared": {"budget": 1, "warnPercent": 50},
+    "exclude": [], "rules": {)" +
+                           rules + R"(}, "groupshared": {"budget": 1, "warnPercent": 50},
     "shaders": [{"files": "a.hlsl", "targets": {}, "variants": {}, "excludeVariants": [],
                  "entryPoints": [{"name": "m", "profile": "cs_6_0"}]}],
     "builds": [{"path": "s.cfg", "sourceDir": ".", "shaderModel": "6_0"},
@@ -188,7 +205,8 @@ TEST(ProjectFile, AcceptsEveryKeyOfTheSchema) {
   EXPECT_EQ(settings.header.types, TypeMap::Glm);
 
   std::set<std::string> keys;
-  collectKeys(nlohmann::json::parse(readSourceFile(HLSL_LAYOUT_SOURCE_DIR "/docs/hlsl-layout.schema.json")->text()),
+  collectKeys(nlohmann::json::parse(
+                  readSourceFile(HLSL_LAYOUT_SOURCE_DIR "/docs/hlsl-layout.schema.json")->text()),
               keys);
   for (const std::string& key : keys)
     EXPECT_THAT(text, HasSubstr('"' + key + "\":"));
@@ -197,7 +215,8 @@ TEST(ProjectFile, AcceptsEveryKeyOfTheSchema) {
 }
 
 TEST(Workspace, ListsProblemsAndGoesOn) {
-  const Sandbox sandbox("float x;\n//// bad/hlsl-layout.json\n{\n\"x\": 1}\n//// bad/b.hlsl\n//// bad/c.hlsl");
+  const Sandbox sandbox(
+      "float x;\n//// bad/hlsl-layout.json\n{\n\"x\": 1}\n//// bad/b.hlsl\n//// bad/c.hlsl");
   SourceStore store;
   const ShaderListing listing = Workspace(store, {}, {}).shadersUnder(sandbox.folder());
   EXPECT_THAT(listing.shaders, ElementsAre(sandbox.path("a.hlsl")));
