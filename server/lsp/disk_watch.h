@@ -1,0 +1,34 @@
+#pragma once
+
+#include <llvm/Support/Chrono.h>
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace hlsl_layout::lsp {
+
+/// Notices changes that no client reports: Vim watches no files, and no editor watches those
+/// outside its workspace.
+class DiskWatch {
+public:
+  /// For a file that was read at some time after `since`, or found missing.
+  void watch(const std::string& path, llvm::sys::TimePoint<> since);
+  /// For a change that is known already.
+  void acknowledge(const std::string& path);
+  void keepOnly(const std::set<std::string>& paths);
+  /// Those that changed since the last call.
+  std::vector<std::string> changedFiles();
+
+private:
+  /// Time and size; unset for a missing file.
+  using Stamp = std::optional<std::pair<llvm::sys::TimePoint<>, std::uint64_t>>;
+  static Stamp stampOf(const std::string& path);
+
+  std::map<std::string, Stamp> stamps_;
+};
+
+} // namespace hlsl_layout::lsp

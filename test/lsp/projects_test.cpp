@@ -1,0 +1,124 @@
+#include "test/support/editor.h"
+
+#include <gmock/gmock.h>
+
+namespace hlsl_layout::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+constexpr const char* permuted = R"(#include "tile.hlsli"
+cbuffer Blur { float radius; };
+[numthreads(64, 1, 1)] void main(uint i : SV_GroupIndex) { tile[i] = tile[i + 1]; }
+//// tile.hlsli
+groupshared float4 tile[TILE * TILE];
+cbuffer Taps { float4 taps[TILE]; float4 last; };
+//// hlsl-layout.json
+{"version": 1, "shaders": [{"files": ["*.hlsl"], "args": ["-T", "cs_6_6"],
+                            "variants": {"TILE": [16, 64], "FAST": [0, 1]}}]}
+)";
+
+TEST(EditorVariants, DiagnosticsCoverAllOfThem) {
+  Editor editor(permuted);
+  editor.open("a.hlsl");
+  EXPECT_THAT(editor.diagnostics("a.hlsl"),
+              ElementsAre(HasSubstr("over in 2 of 4 variants, whenever TILE=64")));
+}
+
+TEST(EditorVariants, HoverSaysWhereTheyDiffer) {
+  Editor editor(permuted);
+  editor.open("a.hlsl");
+  EXPECT_THAT(
+      editor.hover("a.hlsl", "main"),
+      AllOf(HasSubstr("4,096 of 32,768"), HasSubstr("65,536 bytes with"), HasSubstr("TILE=64")));
+  EXPECT_THAT(editor.hover("a.hlsl", "radius"), Not(HasSubstr("differs")));
+}
+
+TEST(EditorVariants, ThePickOutlastsEdits) {
+  Editor editor(permuted);
+  editor.open("a.hlsl");
+  const Json labels = editor.requestOn("a.hlsl", "hlslLayout/variants").at("variants");
+  ASSERT_EQ(labels.size(), 4U);
+  EXPECT_THAT(labels[3], HasSubstr("TILE=64"));
+  editor.requestOn("a.hlsl", "hlslLayout/selectVariant", {{"index", 3}});
+  editor.replace("a.hlsl", "radius", "reach");
+  EXPECT_THAT(editor.hover("a.hlsl", "main"), HasSubstr("65,536 of 32,768"));
+  EXPECT_EQ(editor.requestOn("a.hlsl", "hlslLayout/variants").at("active"), 3);
+  EXPECT_THROW(editor.requestOn("a.hlsl", "hlslLayout/selectVariant", {{"index", 4}}),
+               std::runtime_error);
+}
+
+TEST(EditorVariants, AFindingOfAnotherVariantCanBeFixed) {
+  Editor editor(R"(cbuffer Fog {
+  vector<float, WIDTH> range;
+  float3 tint;
+};
+//// hlsl-layout.json
+{"version": 1, "shaders": [{"files": ["a.hlsl"], "variants": {"WIDTH": [1, 2]}}]})");
+  editor.open("a.hlsl");
+  const Json actions = editor.actions("a.hlsl", "tint");
+  ASSERT_THAT(actions, Not(IsEmpty()));
+  for (const Json& action : actions)
+    EXPECT_THAT(action.at("title"), Not(HasSubstr("explicit")))
+        << "a pad would move 'tint' in the first";
+}
+
+TEST(EditorProjects, AHeaderAloneIsReadAsAShaderIncludesIt) {
+  Editor editor(permuted, {{"capabilities", {{"window", {{"workDoneProgress", true}}}}}});
+  editor.open("tile.hlsli");
+  editor.readUntil([&] {
+    const std::vector<Json> progress = editor.received("$/progress");
+    return !progress.empty() && progress.back()["value"]["kind"] == "end";
+  });
+  EXPECT_EQ(editor.received("$/progress").front()["value"]["kind"], "begin");
+  EXPECT_THAT(editor.hover("tile.hlsli", "last"),
+              AllOf(HasSubstr("offset 256"), HasSubstr("offset 1024"), HasSubstr("a.hlsl")));
+  EXPECT_THAT(editor.diagnostics("tile.hlsli"), IsEmpty()) << "the budget is the shader's finding";
+}
+
+TEST(EditorProjects, AHeaderFindsAShaderThatOpensLater) {
+  Editor editor("//// a.hlsl\n\n//// b.hlsli\ncbuffer B { float4 taps[COUNT]; float last; };\n");
+  editor.open("b.hlsli");
+  EXPECT_THAT(editor.hover("b.hlsli", "last"), HasSubstr("unknown"));
+  editor.open("a.hlsl");
+  editor.replace("a.hlsl", "", "#define COUNT 2\n#include \"b.hlsli\"\n");
+  editor.readUntil([&] { return editor.published("b.hlsli").empty(); });
+  EXPECT_THAT(editor.hover("b.hlsli", "last"), HasSubstr("offset 32"));
+}
+
+TEST(EditorProjects, ABrokenProjectFileIsNamedUntilItIsMended) {
+  Editor editor(
+      "cbuffer Fog { float4 tint; };\n//// hlsl-layout.json\n{\"version\": 1,\n\"rulez\": {}}\n");
+  editor.open("a.hlsl");
+  EXPECT_THAT(editor.diagnostics("a.hlsl"), ElementsAre(HasSubstr("hlsl-layout.json:2")));
+  EXPECT_THAT(editor.diagnostics("hlsl-layout.json"),
+              ElementsAre(AllOf(HasSubstr("2: "), HasSubstr("rules"))));
+  editor.write("hlsl-layout.json", R"({"version": 1})");
+  editor.notify("textDocument/didSave",
+                {{"textDocument", {{"uri", editor.uri("hlsl-layout.json")}}}});
+  EXPECT_THAT(editor.diagnostics("a.hlsl"), IsEmpty());
+  EXPECT_THAT(editor.diagnostics("hlsl-layout.json"), IsEmpty());
+}
+
+TEST(EditorMirrors, ShowTheCppSideAndFollowItsFile) {
+  Editor editor(R"(// hlsl-layout: mirror fog.h Fog
+cbuffer Fog { float2 range; float3 tint; }; // hlsl-layout: ignore cbuffer-padding
+//// fog.h
+struct Fog { float range[2]; float tint[3]; };
+)");
+  editor.open("a.hlsl");
+  editor.readUntil([&] { return !editor.published("a.hlsl").empty(); });
+  EXPECT_THAT(editor.diagnostics("a.hlsl"), ElementsAre(HasSubstr("mirror-mismatch")));
+  editor.write("fog.h", "struct Fog { float range[2]; alignas(16) float color[3]; };");
+  editor.readUntil([&] { return editor.published("a.hlsl").empty(); });
+  EXPECT_THAT(editor.hover("a.hlsl", "tint"),
+              AllOf(HasSubstr("C++ Fog, fog.h:1"), HasSubstr("color")));
+  EXPECT_THAT(editor.hover("a.hlsl", "^Fog {"), HasSubstr("matches"));
+}
+
+} // namespace
+} // namespace hlsl_layout::test
