@@ -37,7 +37,7 @@ std::vector<std::string> lenses(Editor& editor) {
   return titles;
 }
 
-TEST(InlayHints, GiveOffsetsAndGapsOfWhatBuffersHold) {
+TEST(ServerInlayHints, GiveOffsetsAndGapsOfWhatBuffersHold) {
   Editor editor(shader);
   editor.open("a.hlsl");
   EXPECT_THAT(
@@ -49,7 +49,7 @@ TEST(InlayHints, GiveOffsetsAndGapsOfWhatBuffersHold) {
   EXPECT_THAT(hints(editor, 2, 3), ElementsAre("2:31 offset 0"));
 }
 
-TEST(CodeLenses, GiveSizesAndBudgets) {
+TEST(ServerCodeLenses, GiveSizesAndBudgets) {
   Editor editor(shader);
   editor.open("a.hlsl");
   EXPECT_THAT(lenses(editor), ElementsAre("32 of 80 bytes used, 36 of padding",
@@ -57,7 +57,7 @@ TEST(CodeLenses, GiveSizesAndBudgets) {
                                           "groupshared: 20,480 of 32,768 bytes, 12,288 free"));
 }
 
-TEST(Annotations, CanBeTurnedOffWhileRunning) {
+TEST(ServerAnnotations, CanBeTurnedOffWhileRunning) {
   Editor editor(shader, Json::parse(R"({"capabilities": {"workspace": {
       "inlayHint": {"refreshSupport": true}, "codeLens": {"refreshSupport": true}}}})"));
   editor.open("a.hlsl");
@@ -70,7 +70,7 @@ TEST(Annotations, CanBeTurnedOffWhileRunning) {
   EXPECT_THAT(lenses(editor), IsEmpty());
 }
 
-TEST(Extensions, ShowWhatTheCommandsShow) {
+TEST(ServerExtensions, ShowWhatTheCommandsShow) {
   Editor editor(shader);
   editor.open("a.hlsl");
   EXPECT_EQ(editor.requestOn("a.hlsl", "hlslLayout/layoutText").at("text"),

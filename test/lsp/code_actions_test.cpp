@@ -26,7 +26,7 @@ Json titled(const Json& actions, const std::string& words) {
   throw std::runtime_error("no '" + words + "' in " + actions.dump());
 }
 
-TEST(CodeActions, FixTheHazardFromTheRangeAlone) {
+TEST(ServerCodeActions, FixTheHazardFromTheRangeAlone) {
   for (const bool countsBytes : {false, true}) {
     Editor editor(hazard, {{"initializationOptions", {{"byteColumns", countsBytes}}}});
     editor.open("a.hlsl");
@@ -41,7 +41,7 @@ TEST(CodeActions, FixTheHazardFromTheRangeAlone) {
   }
 }
 
-TEST(CodeActions, IgnoreAFindingInTheFilesOwnStyle) {
+TEST(ServerCodeActions, IgnoreAFindingInTheFilesOwnStyle) {
   Editor editor;
   editor.write("a.hlsl", "cbuffer Fog {\r\n\tfloat2 range;\r\n\tfloat3 tint;\r\n};\r\n");
   editor.open("a.hlsl");
@@ -51,7 +51,7 @@ TEST(CodeActions, IgnoreAFindingInTheFilesOwnStyle) {
   EXPECT_THAT(editor.diagnostics("a.hlsl"), IsEmpty());
 }
 
-TEST(CodeActions, DISABLED_MendAHeaderFromItsInclude) {
+TEST(ServerCodeActions, DISABLED_MendAHeaderFromItsInclude) {
   Editor editor("#include \"fog.hlsli\"\n//// fog.hlsli\ncbuffer Fog {\n  float2 range;\n  float3 "
                 "tint;\n};\n");
   editor.open("a.hlsl");
@@ -61,7 +61,7 @@ TEST(CodeActions, DISABLED_MendAHeaderFromItsInclude) {
   EXPECT_THAT(editor.hover("fog.hlsli", "tint"), HasSubstr("offset 16"));
 }
 
-TEST(CodeActions, WriteAHeaderThatOverwritesNothing) {
+TEST(ServerCodeActions, WriteAHeaderThatOverwritesNothing) {
   Editor editor("cbuffer Fog { float2 range; float3 tint; };\n//// a_layout.h\n// mine\n",
                 Json::parse(R"({"capabilities": {"workspace": {"workspaceEdit": {
                     "documentChanges": true, "resourceOperations": ["create"]}}}})"));
@@ -74,7 +74,7 @@ TEST(CodeActions, WriteAHeaderThatOverwritesNothing) {
   EXPECT_EQ(titled(actions, "Ignore")["edit"]["documentChanges"][0]["textDocument"]["version"], 1);
 }
 
-TEST(CodeActions, KeepToTheKindsAskedFor) {
+TEST(ServerCodeActions, KeepToTheKindsAskedFor) {
   Editor editor(hazard);
   editor.open("a.hlsl");
   const Json position = editor.positionOf("a.hlsl", "found");

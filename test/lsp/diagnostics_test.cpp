@@ -26,7 +26,7 @@ cbuffer Fog { float2 range;
   float2 wind; };
 )";
 
-TEST(Diagnostics, PointAtWhatFillsABudget) {
+TEST(ServerDiagnostics, PointAtWhatFillsABudget) {
   Editor editor(tiles);
   editor.open("a.hlsl");
   EXPECT_THAT(editor.diagnostics("a.hlsl"),
@@ -40,7 +40,7 @@ TEST(Diagnostics, PointAtWhatFillsABudget) {
   }
 }
 
-TEST(Diagnostics, LeaveCompileErrorsToOtherServers) {
+TEST(ServerDiagnostics, LeaveCompileErrorsToOtherServers) {
   Editor editor(
       "cbuffer Fog { float3 tint; };\nfloat4 main() : SV_Target { return nothing(tint) +; }");
   editor.open("a.hlsl");
@@ -48,7 +48,7 @@ TEST(Diagnostics, LeaveCompileErrorsToOtherServers) {
   EXPECT_EQ(editor.received("textDocument/publishDiagnostics").back().at("version"), 1);
 }
 
-TEST(Diagnostics, OfAHeaderShowThereAndAtTheIncludeUntilTheShaderCloses) {
+TEST(ServerDiagnostics, OfAHeaderShowThereAndAtTheIncludeUntilTheShaderCloses) {
   Editor editor(withHeader);
   editor.open("a.hlsl");
   EXPECT_THAT(
@@ -64,7 +64,7 @@ TEST(Diagnostics, OfAHeaderShowThereAndAtTheIncludeUntilTheShaderCloses) {
   });
 }
 
-TEST(Diagnostics, FollowAnUnsavedHeaderUntilItCloses) {
+TEST(ServerDiagnostics, FollowAnUnsavedHeaderUntilItCloses) {
   Editor editor(withHeader);
   editor.open("a.hlsl");
   editor.open("shared/fog.hlsli");
@@ -77,7 +77,7 @@ TEST(Diagnostics, FollowAnUnsavedHeaderUntilItCloses) {
   EXPECT_EQ(editor.diagnostics("a.hlsl").size(), 1U);
 }
 
-TEST(Diagnostics, FollowWatchedFiles) {
+TEST(ServerDiagnostics, FollowWatchedFiles) {
   Editor editor("#include \"late.hlsli\"\n", Json::parse(R"({"capabilities": {"workspace": {
       "didChangeWatchedFiles": {"dynamicRegistration": true}}}})"));
   editor.open("a.hlsl");
@@ -98,7 +98,7 @@ TEST(Diagnostics, FollowWatchedFiles) {
   EXPECT_THAT(editor.diagnostics("a.hlsl"), IsEmpty());
 }
 
-TEST(Diagnostics, FollowFilesThatNobodyReports) {
+TEST(ServerDiagnostics, FollowFilesThatNobodyReports) {
   Editor editor(withHeader);
   editor.open("a.hlsl");
   ASSERT_EQ(editor.diagnostics("a.hlsl").size(), 1U);
@@ -108,7 +108,7 @@ TEST(Diagnostics, FollowFilesThatNobodyReports) {
   editor.readUntil([&] { return editor.published("a.hlsl").empty(); });
 }
 
-TEST(Diagnostics, FollowTheDefaultArguments) {
+TEST(ServerDiagnostics, FollowTheDefaultArguments) {
   Editor editor(tiles,
                 {{"initializationOptions", {{"defaultArgs", "-T cs_6_6 -enable-16bit-types"}}},
                  {"capabilities", {{"workspace", {{"configuration", true}}}}}});
@@ -136,7 +136,7 @@ TEST(Diagnostics, FollowTheDefaultArguments) {
   EXPECT_EQ(bytes(), 20'480);
 }
 
-TEST(Diagnostics, ComeUnderTheUriThatTheClientUsed) {
+TEST(ServerDiagnostics, ComeUnderTheUriThatTheClientUsed) {
   Editor editor(withHeader);
   const std::string oddlySpelled = editor.uri("") + "/%61.hlsl";
   const std::string onDisk = "git:" + editor.path("shared/fog.hlsli");
@@ -155,7 +155,7 @@ TEST(Diagnostics, ComeUnderTheUriThatTheClientUsed) {
       << "only a file: URI stands in for a file";
 }
 
-TEST(Diagnostics, AfterManyEditsEqualThoseOfAFreshServer) {
+TEST(ServerDiagnostics, AfterManyEditsEqualThoseOfAFreshServer) {
   const std::vector<std::string> members{"float",   "float2", "float3", "float3x3",
                                          "Missing", "{",      "\n"};
   std::mt19937 random(11);

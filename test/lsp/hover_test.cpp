@@ -21,7 +21,7 @@ std::string hoverIn(std::string_view files, const std::string& place,
   return editor.hover("a.hlsl", place);
 }
 
-TEST(Hover, ShowsAMemberWithItsGapAndRows) {
+TEST(ServerHover, ShowsAMemberWithItsGapAndRows) {
   EXPECT_EQ(hoverIn("cbuffer Fog { float2 range; float3 tint; float density; };", "ti^nt"),
             "float3 tint\n\n"
             "Fog.tint, D3D constant buffer rules\n"
@@ -31,14 +31,14 @@ TEST(Hover, ShowsAMemberWithItsGapAndRows) {
             "16 [tint==============================][density   ]");
 }
 
-TEST(Hover, ShowsStridesAndTheUnpaddedLastElement) {
+TEST(ServerHover, ShowsStridesAndTheUnpaddedLastElement) {
   constexpr const char* shader = "cbuffer C { float3 corners[2]; float after; float3x3 turn; };";
   EXPECT_THAT(hoverIn(shader, "corners"), HasSubstr("size 28, array stride 16"));
   EXPECT_THAT(hoverIn(shader, "after"), HasSubstr("offset 28 (c1.w)"));
   EXPECT_THAT(hoverIn(shader, "turn"), HasSubstr("size 44, matrix stride 16"));
 }
 
-TEST(Hover, ShowsABuffer) {
+TEST(ServerHover, ShowsABuffer) {
   EXPECT_THAT(hoverIn("cbuffer Fog { float2 range; float3 tint; };", "Fog"),
               AllOf(HasSubstr("size 28; 20 of 32 bytes used"),
                     HasSubstr("8 bytes of padding from offset 8")));
@@ -52,13 +52,13 @@ float3 main() : SV_Target { Light lamp = lamps[0]; return sun.color + lamps[1].c
 struct Light { float2 cone; float3 color; };
 )";
 
-TEST(Hover, ShowsAStructUnderEachOfItsRules) {
+TEST(ServerHover, ShowsAStructUnderEachOfItsRules) {
   EXPECT_THAT(hoverIn(twoUses, "Light sun"), AllOf(HasSubstr("size 28"), HasSubstr("size 20")));
   EXPECT_THAT(hoverIn(twoUses, "lamp.^color"),
               AllOf(HasSubstr("offset 32"), HasSubstr("offset 8,")));
 }
 
-TEST(Hover, FollowsAUseToItsOwnBuffer) {
+TEST(ServerHover, FollowsAUseToItsOwnBuffer) {
   EXPECT_THAT(
       hoverIn(twoUses, "sun.^color"),
       AllOf(HasSubstr("offset 32 (c2.x), size 12; 16 bytes into 'sun'"), Not(HasSubstr("lamps"))));
@@ -66,12 +66,12 @@ TEST(Hover, FollowsAUseToItsOwnBuffer) {
               AllOf(HasSubstr("offset 8,"), Not(HasSubstr("Scene"))));
 }
 
-TEST(Hover, ShowsHowAnUnusedStructWouldLie) {
+TEST(ServerHover, ShowsHowAnUnusedStructWouldLie) {
   EXPECT_THAT(hoverIn("struct Light { float2 cone; float3 color; };", "color"),
               AllOf(HasSubstr("in no buffer"), HasSubstr("offset 16"), HasSubstr("offset 8")));
 }
 
-TEST(Hover, ShowsGroupsharedMemory) {
+TEST(ServerHover, ShowsGroupsharedMemory) {
   constexpr const char* shader = R"(// dxc: -T cs_6_6 -enable-16bit-types
 groupshared half tile[10240];
 groupshared float spare[8];
@@ -83,7 +83,7 @@ RWBuffer<float> result;
                                              HasSubstr("half tile[10240]")));
 }
 
-TEST(Hover, SaysWhyThereIsNoAnswer) {
+TEST(ServerHover, SaysWhyThereIsNoAnswer) {
   constexpr const char* shader = "cbuffer Fog { float steps[COUNT]; float3 tint; };\n"
                                  "groupshared float tile[SIZE];\nstruct Ray { Missing start; };";
   for (const char* place : {"Fog", "tint"})
@@ -92,21 +92,21 @@ TEST(Hover, SaysWhyThereIsNoAnswer) {
   EXPECT_THAT(hoverIn(shader, "start"), AllOf(HasSubstr("unknown, because"), HasSubstr("Missing")));
 }
 
-TEST(Hover, LeavesEverythingElseToOtherServers) {
+TEST(ServerHover, LeavesEverythingElseToOtherServers) {
   constexpr const char* shader =
       "cbuffer Fog { float3 tint; };\nfloat3 f(float3 tint) { return saturate(tint); }";
   for (const char* place : {"saturate", "(^tint)", "return"})
     EXPECT_EQ(hoverIn(shader, place), "") << place;
 }
 
-TEST(Hover, SurvivesAHalfTypedFunction) {
+TEST(ServerHover, SurvivesAHalfTypedFunction) {
   EXPECT_THAT(
       hoverIn("void f() { if (x[ \n}\ncbuffer Fog { float2 range; float3 tint; };\nvoid g() { a(",
               "tint"),
       HasSubstr("offset 16"));
 }
 
-TEST(Hover, KeepsNamesAsTextInMarkdown) {
+TEST(ServerHover, KeepsNamesAsTextInMarkdown) {
   const std::string text = hoverIn(R"(cbuffer __Fog__ { float3 _tint_; };
 //// hlsl-layout.json
 {"version": 1, "shaders": [{"files": ["a.hlsl"], "variants": {"A": ["![x](y)<b>", "2"]}}]})",
@@ -116,7 +116,7 @@ TEST(Hover, KeepsNamesAsTextInMarkdown) {
                     HasSubstr(R"(**\_\_Fog\_\_.\_tint\_**)"), HasSubstr(R"(!\[x\](y)\<b\>)")));
 }
 
-TEST(Hover, CountsColumnsAsTheClientDoes) {
+TEST(ServerHover, CountsColumnsAsTheClientDoes) {
   const std::vector<std::pair<const char*, int>> cases{
       {"{}", 26},
       {R"({"capabilities": {"general": {"positionEncodings": ["utf-8", "utf-16"]}}})", 29},

@@ -20,7 +20,7 @@ Json hoverParams(const Editor& editor) {
           {"position", editor.positionOf("a.hlsl", "tint")}};
 }
 
-TEST(LifeCycle, AnnouncesOnlyWhatItDoes) {
+TEST(ServerLifeCycle, AnnouncesOnlyWhatItDoes) {
   const Editor editor;
   std::vector<std::string> providers;
   for (const auto& [name, value] : editor.capabilities.items())
@@ -30,7 +30,7 @@ TEST(LifeCycle, AnnouncesOnlyWhatItDoes) {
                                               "hoverProvider", "inlayHintProvider"));
 }
 
-TEST(LifeCycle, RefusesRequestsBeforeInitializeAndAfterShutdown) {
+TEST(ServerLifeCycle, RefusesRequestsBeforeInitializeAndAfterShutdown) {
   Editor editor(fog, nullptr);
   editor.open("a.hlsl");
   EXPECT_EQ(errorOf(editor, editor.ask("shutdown", nullptr)), -32002);
@@ -43,13 +43,13 @@ TEST(LifeCycle, RefusesRequestsBeforeInitializeAndAfterShutdown) {
   EXPECT_EQ(editor.server.waitForExit(), 0);
 }
 
-TEST(LifeCycle, ExitWithoutShutdownFails) {
+TEST(ServerLifeCycle, ExitWithoutShutdownFails) {
   Editor editor;
   editor.notify("exit", nullptr);
   EXPECT_EQ(editor.server.waitForExit(), 1);
 }
 
-TEST(LifeCycle, AnswersWhatWasAskedBeforeTheEnd) {
+TEST(ServerLifeCycle, AnswersWhatWasAskedBeforeTheEnd) {
   Editor editor(fog);
   editor.open("a.hlsl");
   const int hover = editor.ask("textDocument/hover", hoverParams(editor));
@@ -61,7 +61,7 @@ TEST(LifeCycle, AnswersWhatWasAskedBeforeTheEnd) {
   EXPECT_EQ(editor.server.waitForExit(), 0);
 }
 
-TEST(LifeCycle, EndsWhenTheClientHangsUp) {
+TEST(ServerLifeCycle, EndsWhenTheClientHangsUp) {
   Editor writing;
   writing.server.write("Content-Length: 100\r\n\r\n{");
   writing.server.closeInput();
@@ -73,7 +73,7 @@ TEST(LifeCycle, EndsWhenTheClientHangsUp) {
   EXPECT_EQ(reading.server.waitForExit(), 1);
 }
 
-TEST(LifeCycle, EndsWhenTheClientsProcessIsGone) {
+TEST(ServerLifeCycle, EndsWhenTheClientsProcessIsGone) {
   ServerProcess parent;
   Editor editor({}, {{"processId", parent.id()}});
   EXPECT_EQ(errorOf(editor, editor.ask("anything", nullptr)), -32601);
@@ -82,7 +82,7 @@ TEST(LifeCycle, EndsWhenTheClientsProcessIsGone) {
   EXPECT_EQ(editor.server.waitForExit(), 1);
 }
 
-TEST(LifeCycle, ServesOnALoopbackPort) {
+TEST(ServerLifeCycle, ServesOnALoopbackPort) {
   Editor editor(fog, Json::object(), ServerProcess::Channel::Loopback);
   editor.open("a.hlsl");
   EXPECT_THAT(editor.hover("a.hlsl", "tint"), HasSubstr("offset 16"));
@@ -90,7 +90,7 @@ TEST(LifeCycle, ServesOnALoopbackPort) {
   EXPECT_EQ(editor.server.waitForExit(), 1);
 }
 
-TEST(BadMessages, GetTheirErrorsAndCostNothingElse) {
+TEST(ServerBadMessages, GetTheirErrorsAndCostNothingElse) {
   Editor editor(fog);
   editor.open("a.hlsl");
   const std::string deep = std::string(200'000, '[') + std::string(200'000, ']');
@@ -117,7 +117,7 @@ TEST(BadMessages, GetTheirErrorsAndCostNothingElse) {
   EXPECT_THAT(editor.hover("a.hlsl", "tint"), HasSubstr("offset 16"));
 }
 
-TEST(BadMessages, AnEditOutOfRangeLandsAtTheEnd) {
+TEST(ServerBadMessages, AnEditOutOfRangeLandsAtTheEnd) {
   Editor editor("cbuffer Fog { float2 range;\n");
   editor.open("a.hlsl");
   const auto insertAt = [&](std::int64_t line, std::int64_t character, const char* text) {
@@ -149,7 +149,7 @@ Json rewrite(const Editor& editor, const std::string& text) {
             {"contentChanges", Json::array({{{"text", text}}})}}}};
 }
 
-TEST(Overtaking, ACancelledRequestGetsItsError) {
+TEST(ServerOvertaking, ACancelledRequestGetsItsError) {
   Editor editor(fog);
   editor.open("a.hlsl");
   sendTogether(editor,
@@ -159,7 +159,7 @@ TEST(Overtaking, ACancelledRequestGetsItsError) {
   EXPECT_EQ(errorOf(editor, "h"), -32800);
 }
 
-TEST(Overtaking, APlaceInAnOlderTextGetsNoAnswerFromANewerOne) {
+TEST(ServerOvertaking, APlaceInAnOlderTextGetsNoAnswerFromANewerOne) {
   Editor editor(fog);
   editor.open("a.hlsl");
   const auto hover = [&](const char* id) {

@@ -22,14 +22,14 @@ cbuffer Taps { float4 taps[TILE]; float4 last; };
                             "variants": {"TILE": [16, 64], "FAST": [0, 1]}}]}
 )";
 
-TEST(EditorVariants, DiagnosticsCoverAllOfThem) {
+TEST(ServerVariants, DiagnosticsCoverAllOfThem) {
   Editor editor(permuted);
   editor.open("a.hlsl");
   EXPECT_THAT(editor.diagnostics("a.hlsl"),
               ElementsAre(HasSubstr("over in 2 of 4 variants, whenever TILE=64")));
 }
 
-TEST(EditorVariants, HoverSaysWhereTheyDiffer) {
+TEST(ServerVariants, HoverSaysWhereTheyDiffer) {
   Editor editor(permuted);
   editor.open("a.hlsl");
   EXPECT_THAT(
@@ -38,7 +38,7 @@ TEST(EditorVariants, HoverSaysWhereTheyDiffer) {
   EXPECT_THAT(editor.hover("a.hlsl", "radius"), Not(HasSubstr("differs")));
 }
 
-TEST(EditorVariants, ThePickOutlastsEdits) {
+TEST(ServerVariants, ThePickOutlastsEdits) {
   Editor editor(permuted);
   editor.open("a.hlsl");
   const Json labels = editor.requestOn("a.hlsl", "hlslLayout/variants").at("variants");
@@ -52,7 +52,7 @@ TEST(EditorVariants, ThePickOutlastsEdits) {
                std::runtime_error);
 }
 
-TEST(EditorVariants, AFindingOfAnotherVariantCanBeFixed) {
+TEST(ServerVariants, AFindingOfAnotherVariantCanBeFixed) {
   Editor editor(R"(cbuffer Fog {
   vector<float, WIDTH> range;
   float3 tint;
@@ -67,7 +67,7 @@ TEST(EditorVariants, AFindingOfAnotherVariantCanBeFixed) {
         << "a pad would move 'tint' in the first";
 }
 
-TEST(EditorProjects, AHeaderAloneIsReadAsAShaderIncludesIt) {
+TEST(ServerProjects, AHeaderAloneIsReadAsAShaderIncludesIt) {
   Editor editor(permuted, {{"capabilities", {{"window", {{"workDoneProgress", true}}}}}});
   editor.open("tile.hlsli");
   editor.readUntil([&] {
@@ -80,7 +80,7 @@ TEST(EditorProjects, AHeaderAloneIsReadAsAShaderIncludesIt) {
   EXPECT_THAT(editor.diagnostics("tile.hlsli"), IsEmpty()) << "the budget is the shader's finding";
 }
 
-TEST(EditorProjects, AHeaderFindsAShaderThatOpensLater) {
+TEST(ServerProjects, AHeaderFindsAShaderThatOpensLater) {
   Editor editor("//// a.hlsl\n\n//// b.hlsli\ncbuffer B { float4 taps[COUNT]; float last; };\n");
   editor.open("b.hlsli");
   EXPECT_THAT(editor.hover("b.hlsli", "last"), HasSubstr("unknown"));
@@ -90,7 +90,7 @@ TEST(EditorProjects, AHeaderFindsAShaderThatOpensLater) {
   EXPECT_THAT(editor.hover("b.hlsli", "last"), HasSubstr("offset 32"));
 }
 
-TEST(EditorProjects, ABrokenProjectFileIsNamedUntilItIsMended) {
+TEST(ServerProjects, ABrokenProjectFileIsNamedUntilItIsMended) {
   Editor editor(
       "cbuffer Fog { float4 tint; };\n//// hlsl-layout.json\n{\"version\": 1,\n\"rulez\": {}}\n");
   editor.open("a.hlsl");
@@ -104,7 +104,7 @@ TEST(EditorProjects, ABrokenProjectFileIsNamedUntilItIsMended) {
   EXPECT_THAT(editor.diagnostics("hlsl-layout.json"), IsEmpty());
 }
 
-TEST(EditorMirrors, ShowTheCppSideAndFollowItsFile) {
+TEST(ServerMirrors, ShowTheCppSideAndFollowItsFile) {
   Editor editor(R"(// hlsl-layout: mirror fog.h Fog
 cbuffer Fog { float2 range; float3 tint; }; // hlsl-layout: ignore cbuffer-padding
 //// fog.h
