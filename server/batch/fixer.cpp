@@ -1,7 +1,7 @@
 #include "server/batch/fixer.h"
 
 #include "analysis/files/file_io.h"
-#include "analysis/rules/locked_layouts.h"
+#include "analysis/rules/fix_trial.h"
 #include "server/batch/finding_collector.h"
 #include "server/batch/terminal.h"
 
@@ -32,35 +32,6 @@ const Fix* choose(Phase phase, const std::vector<Fix>& fixes) {
       break;
   }
   return nullptr;
-}
-
-bool keepsBytes(const BufferLayout& before, const BufferLayout& after) {
-  const LockedLayout old = lockedLayoutOf(before, "");
-  const LockedLayout now = lockedLayoutOf(after, "");
-  const std::set members(now.members.begin(), now.members.end());
-  return old.size == now.size && llvm::all_of(old.members, [&](const LockedMember& member) {
-           return members.contains(member);
-         });
-}
-
-/// A fix is made for one unit. In another variant or shader, the same text may do harm.
-bool doesHarm(Phase phase, const Analysis& before, const Analysis& after) {
-  const auto adds = [&](Rule rule) {
-    return std::ranges::count(after.findings, rule, &Finding::rule) >
-           std::ranges::count(before.findings, rule, &Finding::rule);
-  };
-  if (after.unanswered.size() > before.unanswered.size() ||
-      llvm::any_of(std::array{Rule::BufferTooLarge, Rule::PackoffsetInvalid, Rule::MatrixMidRow,
-                              Rule::VulkanLayoutDiffers},
-                   adds) ||
-      (phase == Phase::Safe && adds(Rule::MirrorMismatch)))
-    return true;
-  return llvm::any_of(before.buffers, [&](const BufferLayout& old) {
-    const BufferLayout* now = before.counterpartIn(after, old);
-    return !old.unknown && (!now || now->unknown ||
-                            (phase == Phase::Repack && now->placed.size > old.placed.size) ||
-                            (phase == Phase::Safe && !keepsBytes(old, *now)));
-  });
 }
 
 /// The files after some fixes, which are not on disk yet.
@@ -101,7 +72,8 @@ private:
     if (witnesses_.empty()) {
       witnesses_ = plan_.bystanders();
       runner_.run(witnesses_, plan_.store(),
-                  {.consume = [&](std::span<const Job> jobs, std::size_t index, const UnitResult& result) { noteFiles(jobs[index], result); },
+                  {.consume = [&](std::span<const Job> jobs, std::size_t index,
+                                  const UnitResult& result) { noteFiles(jobs[index], result); },
                    .cppParsing = CppParsing::Deferred});
       llvm::append_range(witnesses_, plan_.shaders());
     }
@@ -163,12 +135,7 @@ private:
       const Fix* fix = choose(phase, fixes);
       if (!fix)
         continue;
-      Draft next{draft.files};
-      std::set<const SourceFile*> edited;
-      for (const TextEdit& edit : fix->edits)
-        if (const SourceFile* old = edit.range.file; edited.insert(old).second)
-          next.files[old->path()] = std::make_shared<SourceFile>(
-              old->path(), applyEdits(*old, fix->edits), old->encoding());
+      Draft next{withFix(draft.files, *fix)};
       if (const auto harmed = checksEach ? harmedShader(phase, draft, next) : std::nullopt) {
         refusals_.insert(format("{0}: not fixed, since it would harm {1}: {2}",
                                 style_.path(file.path()), *harmed, fix->title));
@@ -194,19 +161,22 @@ private:
     });
     SourceStore oldStore(before.files, &plan_.store());
     SourceStore newStore(after.files, &plan_.store());
+    // Of all rules, only a repack has a test of its own.
+    const Rule rule = phase == Phase::Repack ? Rule::CbufferPadding : Rule::VulkanLayoutDiffers;
+    const Safety safety = phase == Phase::Safe ? Safety::Safe : Safety::Unsafe;
     std::optional<std::string> harmed;
-    runner_.run(
-        shaders, oldStore,
-        {.digest =
-             [&](const Analysis& analysis, const Context& context, UnitResult& result) {
-               if (doesHarm(phase, analysis, *context.analyzer.analyze(context.job, newStore)))
-                 result.text = "harmed";
-             },
-         .consume =
-             [&](std::span<const Job> jobs, std::size_t index, const UnitResult& result) {
-               if (!harmed && !result.text.empty())
-                 harmed = unitName(jobs[index], style_);
-             }});
+    runner_.run(shaders, oldStore,
+                {.digest =
+                     [&](const Analysis& analysis, const Context& context, UnitResult& result) {
+                       if (doesHarm(rule, safety, analysis,
+                                    *context.analyzer.analyze(context.job, newStore)))
+                         result.text = "harmed";
+                     },
+                 .consume =
+                     [&](std::span<const Job> jobs, std::size_t index, const UnitResult& result) {
+                       if (!harmed && !result.text.empty())
+                         harmed = unitName(jobs[index], style_);
+                     }});
     return harmed;
   }
 

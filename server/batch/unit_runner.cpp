@@ -1,9 +1,9 @@
 #include "server/batch/unit_runner.h"
 
 #include "analysis/frontend/crash_guard.h"
+#include "analysis/frontend/worker_pool.h"
 #include "analysis/rules/unit_identity.h"
 #include "server/batch/terminal.h"
-#include "server/batch/worker_pool.h"
 
 #include <llvm/Support/Threading.h>
 
@@ -20,7 +20,8 @@ constexpr std::size_t mostKeptBytes = 64U << 20;
 
 std::size_t roughBytes(const UnitResult& result) {
   constexpr std::size_t perItem = 512;
-  std::size_t items = 1 + result.unanswered.size() + result.mirrored.size() + (result.files->size() / 32);
+  std::size_t items =
+      1 + result.unanswered.size() + result.mirrored.size() + (result.files->size() / 32);
   for (const Finding& finding : result.findings)
     items += 1 + finding.related.size();
   for (const auto& [name, layout] : result.layouts)
@@ -132,7 +133,8 @@ void UnitRunner::run(std::span<const Plan::Entry> shaders, SourceStore& store,
     total += shader.unitCount;
   ProgressBar progress(total, work.showsProgress);
   std::deque<Pending> pending;
-  WorkerPool pool(std::min(threads_, total));
+  const std::size_t workers = threads_ > 1 && total > 1 ? std::min(threads_, total) : 0;
+  WorkerPool pool(workers);
   const auto consumeDownTo = [&](std::size_t count) {
     for (; pending.size() > count; pending.pop_front()) {
       Pending& next = pending.front();
@@ -148,7 +150,7 @@ void UnitRunner::run(std::span<const Plan::Entry> shaders, SourceStore& store,
           [&, run, index] { return resultOf({analyzer_, store, run->jobs[index]}, work, *run); });
       pending.push_back({run, index, task->get_future()});
       pool.post([task] { (*task)(); });
-      consumeDownTo(threads_ > 1 ? threads_ * resultsAhead : 0);
+      consumeDownTo(workers * resultsAhead);
     }
   }
   consumeDownTo(0);

@@ -1,11 +1,11 @@
-#include "server/batch/worker_pool.h"
+#include "analysis/frontend/worker_pool.h"
 
 #include "analysis/frontend/crash_guard.h"
 
 namespace hlsl_layout {
 
 WorkerPool::WorkerPool(std::size_t threads) {
-  while (threads > 1 && threads_.size() < threads)
+  while (threads_.size() < threads)
     threads_.emplace_back(std::optional(clangStackBytes), [this] { work(); });
 }
 

@@ -13,7 +13,7 @@ namespace hlsl_layout {
 /// Threads with the stack that Clang needs, which LLVM's and Asio's pools do not offer.
 class WorkerPool {
 public:
-  /// With fewer than two threads, `post` runs its task itself.
+  /// With no threads, `post` runs its task itself.
   explicit WorkerPool(std::size_t threads);
   WorkerPool(const WorkerPool&) = delete;
   WorkerPool& operator=(const WorkerPool&) = delete;
