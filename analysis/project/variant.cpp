@@ -180,7 +180,10 @@ void relateVariants(std::vector<Job>& jobs) {
     return llvm::all_of(jobs, [&](const Job& job) { return choiceOf(job, key) == first; });
   });
   if (keys.size() * jobs.size() > mostChoices)
-    throw InputError(format("'{0}' has {1:N} variants that differ in {2:N} macros, which multiplies to more " "than the limit of {3:N}", jobs.front().file, jobs.size(), keys.size(), mostChoices));
+    throw InputError(
+        format("'{0}' has {1:N} variants that differ in {2:N} macros, which multiplies to more "
+               "than the limit of {3:N}",
+               jobs.front().file, jobs.size(), keys.size(), mostChoices));
   Partition same(jobs);
   for (const std::string& key : keys)
     same.refine(key);
@@ -191,8 +194,8 @@ void relateVariants(std::vector<Job>& jobs) {
   // Classes are numbered in the order of their first jobs.
   std::size_t kept = 0;
   for (std::size_t index = 0; index < jobs.size(); ++index)
-    if (same.classOf(index) == kept && kept++ != index)
-      jobs[kept - 1] = std::move(jobs[index]);
+    if (same.classOf(index) == kept)
+      std::swap(jobs[kept++], jobs[index]);
   jobs.resize(kept);
 
   pairTargets(jobs, keys);

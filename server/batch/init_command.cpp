@@ -15,7 +15,10 @@ namespace {
 /// The name in the `#include` where a problem stands, if it stands in one.
 std::optional<std::string> missingInclude(const Unknown& problem) {
   llvm::StringRef line = llvm::StringRef(problem.where.file->line(problem.where.line())).ltrim();
-  if (!line.consume_front("#") || !(line = line.ltrim()).consume_front("include"))
+  if (!line.consume_front("#"))
+    return std::nullopt;
+  line = line.ltrim();
+  if (!line.consume_front("include"))
     return std::nullopt;
   return line.ltrim().substr(1).take_until([](char end) { return end == '"' || end == '>'; }).str();
 }

@@ -18,7 +18,7 @@ bool meets(const Job& job, llvm::StringRef term) {
 }
 
 TEST(VariantTable, ConditionsHoldForJustTheSubset) {
-  std::mt19937 random(5); // NOLINT(bugprone-random-generator-seed): failures must repeat.
+  std::mt19937 random(5);
   for (int round = 0; round < 300; ++round) {
     std::vector<Job> jobs;
     std::vector<std::uint32_t> subset;
