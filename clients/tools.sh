@@ -15,16 +15,20 @@ need_debian() {
     [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  ((EUID == 0)) || fail "install these Debian packages first: ${missing[*]}"
-  apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+  command -v apt-get >/dev/null || fail "this needs Debian, for the packages ${missing[*]}"
+  echo "Installing ${missing[*]}" >&2
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  "${apt[@]}" update </dev/null >/dev/null
+  "${apt[@]}" install --no-install-recommends "${missing[@]}" </dev/null >/dev/null
 }
 
 # need_conda NAME VERSION: a program that Debian lacks, in $tools/NAME.
 need_conda() {
   compgen -G "$tools/$1/conda-meta/$1-$2*.json" >/dev/null && return
   command -v micromamba >/dev/null || fail "install micromamba first, which fetches $1 from conda-forge"
-  micromamba create --quiet --yes --prefix "$tools/$1" --channel conda-forge "$1=$2"
+  echo "Installing $1 $2 in $tools" >&2
+  micromamba create --quiet --yes --prefix "$tools/$1" --channel conda-forge "$1=$2" </dev/null >&2
 }
 
 # need_npm FOLDER: its locked packages, and a Node.js that runs them.
@@ -34,7 +38,7 @@ need_npm() {
     PATH=$tools/nodejs/bin:$PATH
   fi
   [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] ||
-    (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error)
+    (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error </dev/null >&2)
 }
 
 # package_in BUILD_DIR EXTENSION: the path of what clients/package made.

@@ -108,25 +108,29 @@ export class VsCode {
     await this.see(".view-line");
   }
 
-  async pick(label) {
+  async pick(label, options) {
     await this.page
       .locator(".quick-input-list .monaco-list-row", { hasText: label })
       .first()
-      .click();
+      .click(options);
   }
 
   async command(title) {
-    await this.press("F1");
-    await this.page.locator(".quick-input-box input").fill(`>${title}`);
-    await this.pick(title);
+    await this.retry(async (soon) => {
+      await this.press("F1");
+      await this.page.locator(".quick-input-box input").fill(`>${title}`, soon);
+      await this.pick(title, soon);
+    });
   }
 
   async goTo(line, column) {
-    await this.press("Control+G");
-    await this.page.locator(".quick-input-box input").fill(`:${line}:${column}`);
-    await this.see(".quick-input-list", new RegExp(`line ${line}\\b`));
-    await this.press("Enter");
-    await this.see(".statusbar", `Ln ${line},`);
+    await this.retry(async (soon) => {
+      await this.press("Control+G");
+      await this.page.locator(".quick-input-box input").fill(`:${line}:${column}`, soon);
+      await this.see(".quick-input-list", new RegExp(`line ${line}\\b`), soon);
+      await this.press("Enter");
+      await this.see(".statusbar", `Ln ${line},`, soon);
+    });
   }
 
   /** For what VS Code drops when it comes too early, such as a key that asks for fixes. */

@@ -7,12 +7,15 @@ import { after, before, describe, it } from "node:test";
 import { VsCode } from "./vscode.mjs";
 
 let code;
+let hasFailed = false;
 
 function step(name, body) {
-  it(name, async () => {
+  it(name, async (context) => {
+    if (hasFailed) return context.skip("an earlier step failed");
     try {
       await body();
     } catch (error) {
+      hasFailed = true;
       await code.page.screenshot({ path: `${process.env.OUTPUT}/${name}.png` });
       throw error;
     }
@@ -21,6 +24,13 @@ function step(name, body) {
 
 function cell(name, state = "") {
   return code.map.locator(`.own .cell${state}`, { hasText: name }).first();
+}
+
+function jump(name, position) {
+  return code.retry(async (soon) => {
+    await cell(name).click();
+    await code.see(".statusbar", position, soon);
+  });
 }
 
 describe("VS Code", () => {
@@ -74,20 +84,19 @@ describe("VS Code", () => {
   step("marks the member under the cursor", async () => {
     await code.goTo(5, 1);
     await cell("texel", ".current").waitFor();
+    await code.goTo(7, 24);
+    await cell("exposure", ".current").waitFor();
     await code.goTo(11, 22);
     await code.map.locator(".part.current", { hasText: "tile" }).waitFor();
     assert.equal(await cell("texel", ".current").count(), 0);
   });
 
   step("jumps to a member on a click", async () => {
-    await cell("tint").click();
-    await code.see(".statusbar", "Ln 6, Col 21");
-    await cell("color").click();
+    await jump("tint", "Ln 6, Col 21");
+    await jump("color", "Ln 3, Col 12");
     await code.see(".tab.active", "light.hlsli");
-    await code.see(".statusbar", "Ln 3, Col 12");
     await cell("color", ".current").waitFor();
-    await cell("texel").click();
-    await code.see(".statusbar", "Ln 5, Col 12");
+    await jump("texel", "Ln 5, Col 12");
   });
 
   step("follows an edit and keeps its folds", async () => {
@@ -97,17 +106,16 @@ describe("VS Code", () => {
     await lastWeight.waitFor();
     await code.map.getByLabel("Compare with Vulkan").uncheck();
 
-    await cell("tint").click();
-    await code.see(".statusbar", "Ln 6,");
+    await jump("tint", "Ln 6, Col 21");
     await code.goTo(5, 11);
     await code.press("Backspace");
     await cell("tint", '[title*="offset 4,"]').waitFor();
     assert.equal(await lastWeight.isVisible(), true);
     assert.equal(await code.map.getByText("Vulkan relaxed std140").isVisible(), false);
-    await code.press("Control+Z");
   });
 
-  step("selects a variant", async () => {
+  step("selects a variant while the map has the focus", async () => {
+    await code.map.getByLabel("Compare with Vulkan").check();
     await code.page.locator(".statusbar-item", { hasText: "TILE=64" }).click();
     await code.pick("TILE=16");
     await code.see(".statusbar-item", "main: 4,100 of 32,768 bytes");
@@ -136,7 +144,7 @@ describe("VS Code", () => {
 });
 
 describe("VS Code in an untrusted workspace", () => {
-  const folder = resolve("untrusted");
+  const folder = resolve("../untrusted");
   const evidence = `${folder}/was-run`;
 
   before(async () => {

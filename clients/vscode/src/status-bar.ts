@@ -15,27 +15,46 @@ export class StatusBar implements vscode.Disposable {
   private readonly listeners: vscode.Disposable;
   private budgets: Budget[] = [];
   private latestRefresh = 0;
+  private editor?: vscode.TextEditor;
 
   constructor(private readonly server: Server) {
     this.listeners = vscode.Disposable.from(
-      server.onDidAnalyze(activeShader, () => void this.refresh()),
+      server.onDidAnalyze(
+        () => this.editor?.document,
+        () => void this.refresh(),
+      ),
       vscode.window.onDidChangeActiveTextEditor(() => {
-        this.show([], null);
-        void this.refresh();
+        this.follow();
+      }),
+      vscode.window.onDidChangeVisibleTextEditors(() => {
+        this.follow();
       }),
       vscode.window.onDidChangeTextEditorSelection(() => {
         this.showBudget();
       }),
     );
+    this.follow();
   }
 
   dispose(): void {
     vscode.Disposable.from(this.listeners, this.budgetItem, this.variantItem).dispose();
   }
 
+  /** The byte map is no text editor: while it has the focus, the shader beside it still counts. */
+  private follow(): void {
+    const editor =
+      vscode.window.activeTextEditor ??
+      vscode.window.visibleTextEditors.find((visible) => visible === this.editor);
+    const shader = editor && isShader(editor.document) ? editor : undefined;
+    if (shader === this.editor) return;
+    this.editor = shader;
+    this.show([], null);
+    void this.refresh();
+  }
+
   private async refresh(): Promise<void> {
     const refresh = ++this.latestRefresh;
-    const document = activeShader();
+    const document = this.editor?.document;
     if (!document) return;
     try {
       const [budgets, variants] = await Promise.all([
@@ -64,7 +83,7 @@ export class StatusBar implements vscode.Disposable {
 
   /** That of the last entry point that starts above the cursor, or else the first. */
   private showBudget(): void {
-    const line = vscode.window.activeTextEditor?.selection.active.line ?? 0;
+    const line = this.editor?.selection.active.line ?? 0;
     const budget =
       this.budgets.filter(({ range }) => range.start.line <= line).at(-1) ?? this.budgets[0];
     if (!budget) {
@@ -83,31 +102,26 @@ export class StatusBar implements vscode.Disposable {
       : undefined;
     this.budgetItem.show();
   }
-}
 
-export async function selectVariant(server: Server): Promise<void> {
-  const document = activeShader();
-  const answer = document && (await server.ask(variantsRequest, document));
-  if (!document || !answer || answer.variants.length < 2) {
-    void vscode.window.showInformationMessage(
-      "This file has no variants. List them in hlsl-layout.json.",
+  async selectVariant(): Promise<void> {
+    const document = this.editor?.document;
+    const answer = document && (await this.server.ask(variantsRequest, document));
+    if (!document || !answer || answer.variants.length < 2) {
+      void vscode.window.showInformationMessage(
+        "This file has no variants. List them in hlsl-layout.json.",
+      );
+      return;
+    }
+    const choice = await vscode.window.showQuickPick(
+      answer.variants.map((label, index) => ({
+        label: literal(label),
+        description: index === answer.active ? "active" : "",
+        index,
+      })),
+      { placeHolder: "The variant that hovers, hints and the byte map show" },
     );
-    return;
+    if (choice) await this.server.ask(selectVariantRequest, document, { index: choice.index });
   }
-  const choice = await vscode.window.showQuickPick(
-    answer.variants.map((label, index) => ({
-      label: literal(label),
-      description: index === answer.active ? "active" : "",
-      index,
-    })),
-    { placeHolder: "The variant that hovers, hints and the byte map show" },
-  );
-  if (choice) await server.ask(selectVariantRequest, document, { index: choice.index });
-}
-
-function activeShader(): vscode.TextDocument | undefined {
-  const document = vscode.window.activeTextEditor?.document;
-  return document && isShader(document) ? document : undefined;
 }
 
 function createItem(name: string, command: string, priority: number): vscode.StatusBarItem {

@@ -125,9 +125,17 @@ window.addEventListener("message", ({ data }: MessageEvent<ToWebview>) => {
   }
 });
 
+function linkAt({ target }: MouseEvent): HTMLElement | null {
+  return target instanceof Element ? target.closest("[data-place]") : null;
+}
+
+// VS Code learns late that a webview took the focus, and would then take it back from the editor.
+page.addEventListener("mousedown", (event) => {
+  if (linkAt(event)) event.preventDefault();
+});
+
 page.addEventListener("click", (event) => {
-  const element =
-    event.target instanceof Element && event.target.closest<HTMLElement>("[data-place]");
+  const element = linkAt(event);
   if (!element) return;
   // A name jumps; the rest of its heading folds.
   event.preventDefault();

@@ -4,7 +4,7 @@
 cbuffer Blur {
     float2 texel;
     /* é😀 */ float3 tint;
-    Light sun;
+    Light sun; float exposure;
     float weights[8];
 };
 RWTexture2D<float4> target;

@@ -1,0 +1,63 @@
+// Remakes the images of the manual, whose folder is the only argument.
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import process from "node:process";
+import { VsCode } from "./vscode.mjs";
+
+const docs = process.argv[2];
+const folder = resolve("../shaders");
+mkdirSync(folder);
+cpSync(`${docs}/examples/lighting.hlsl`, `${folder}/lighting.hlsl`);
+
+// Debian's default fonts are far wider than those of Windows and macOS.
+process.env.FONTCONFIG_FILE = resolve("fonts.conf");
+const alias = (font) => (family) =>
+  `<match><test name="family"><string>${family}</string></test>
+   <edit name="family" binding="strong"><string>${font}</string></edit></match>`;
+writeFileSync(
+  "fonts.conf",
+  `<fontconfig>${["system-ui", "sans-serif", "sans"].map(alias("Inter")).join("")}
+   ${["monospace"].map(alias("JetBrains Mono")).join("")}<include>/etc/fonts/fonts.conf</include></fontconfig>`,
+);
+
+const code = await VsCode.start(folder, {
+  view: { viewport: { width: 1440, height: 800 }, deviceScaleFactor: 1.5 },
+  settings: {
+    "workbench.colorTheme": "Dark Modern",
+    "workbench.activityBar.location": "hidden",
+    "editor.fontFamily": "JetBrains Mono",
+    "editor.fontLigatures": false,
+    "editor.fontSize": 13,
+    "editor.minimap.enabled": false,
+    "editor.hover.above": false,
+    "editor.lightbulb.enabled": "off",
+    "breadcrumbs.enabled": false,
+  },
+});
+try {
+  await code.open("lighting.hlsl");
+  await code.see(".squiggly-warning");
+  await code.press("Control+B");
+  await code.command("HLSL Layout: Show Byte Map");
+  await code.map.getByText("Compare with Vulkan").waitFor();
+  await code.goTo(13, 12);
+  await code.map.locator(".own .current").waitFor();
+  await code.press("Control+K", "Control+I");
+  await code.see(".monaco-hover .markdown-hover", "lightCount");
+  await code.page.mouse.move(0, 0);
+  await code.page.waitForTimeout(2000);
+  await code.page.screenshot({ path: `${docs}/images/editor.png` });
+
+  const page = await code.browser.newPage({
+    viewport: { width: 1100, height: 400 },
+    deviceScaleFactor: 1.5,
+  });
+  const options = { cwd: `${import.meta.dirname}/showcase`, encoding: "utf8" };
+  await page.setContent(
+    execFileSync(process.env.BINARY, ["show", "--format", "html", "scene.hlsl"], options),
+  );
+  await page.screenshot({ path: `${docs}/images/byte-map.png`, fullPage: true });
+} finally {
+  await code.stop();
+}
