@@ -251,6 +251,8 @@ private:
         continue;
       if (step.field && plainName(step.field->name) == plainName(member.name()))
         namesakeSize = namesakeSize == 0 ? cpp.size : namesakeSize;
+      if (cpp.size < namesakeSize || (length > 1 && cpp.element && cpp.element->size == stride))
+        break;
       const bool isNamesake = cpp.size == namesakeSize;
       const bool holdsSameValues = cpp.scalarCount == scalars && cpp.size == member.usedBytes;
       if (length > 1 && cpp.element && cpp.length() == length && cpp.element->size != stride &&

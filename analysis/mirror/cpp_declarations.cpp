@@ -57,10 +57,10 @@ public:
               const CppLocator& locate)
       : sources_(sources), errors_(errors), locate_(locate) {}
 
-  /// Clang drops the use of an invalid name without a word, so only its spelling leads back to it.
-  void noteInvalid(clang::NamedDecl& declaration) {
+  /// Clang drops the use of an invalid type or constant, so only its spelling leads back to it.
+  void noteSuspect(clang::NamedDecl& declaration) {
     if (declaration.getIdentifier())
-      invalid_.try_emplace(declaration.getName(), &declaration);
+      suspects_.try_emplace(declaration.getName(), &declaration);
   }
 
   Fault faultOf(clang::NamedDecl& declaration) {
@@ -69,6 +69,14 @@ public:
     Mentions mentions;
     mentions.addAlignment(declaration);
     Fault fault = ownFault(declaration, mentions);
+    // One error often brings on another.
+    if (fault && fault->where)
+      if (Fault cause = faultNamedIn(llvm::StringRef(fault->where.file->text())
+                                         .substr(fault->where.begin)
+                                         .split(';')
+                                         .first,
+                                     declaration))
+        fault = std::move(cause);
     for (clang::NamedDecl* mentioned : mentions.found)
       fault = fault ? fault : faultOf(*mentioned);
     if (!fault && declaration.isInvalidDecl())
@@ -102,7 +110,22 @@ private:
     return extent;
   }
 
-  Fault errorIn(const Extent& extent, llvm::ArrayRef<Extent> excused = {}) const {
+  /// For a statement that Clang has dropped whole, by how its line starts.
+  bool declaresNoField(clang::FileID file, unsigned offset) const {
+    const llvm::StringRef line = textOf(file).take_front(offset).rsplit('\n').second.ltrim();
+    return !line.contains(';') &&
+           llvm::is_contained({"using", "friend", "static"}, line.take_while(llvm::isAlnum));
+  }
+
+  /// Clang does not mark an invalid method as virtual.
+  bool hidesVtable(const clang::Decl& member) const {
+    const Extent extent = extentOf(member.getSourceRange());
+    return isa<clang::CXXMethodDecl>(member) && member.isInvalidDecl() &&
+           textOf(extent.file).slice(extent.begin, extent.end).contains("virtual");
+  }
+
+  Fault errorIn(const Extent& extent, llvm::ArrayRef<Extent> excused = {},
+                bool isRecord = false) const {
     const auto inFile = errors_.find(extent.file);
     if (inFile == errors_.end())
       return std::nullopt;
@@ -111,7 +134,8 @@ private:
       const auto holdsIt = [&, at = offset](const Extent& part) {
         return part.file == extent.file && part.begin <= at && at <= part.end;
       };
-      if (error.mayHideMembers || llvm::none_of(excused, holdsIt))
+      if (error.mayHideMembers ||
+          !(llvm::any_of(excused, holdsIt) || (isRecord && declaresNoField(extent.file, offset))))
         return error.what;
     }
     return std::nullopt;
@@ -176,7 +200,6 @@ private:
     for (const clang::CXXBaseSpecifier& base : record.bases())
       mentions.addType(base.getTypeSourceInfo());
     for (clang::Decl* member : record.decls()) {
-      const auto* method = dyn_cast<clang::CXXMethodDecl>(member);
       if (auto* field = dyn_cast<clang::FieldDecl>(member)) {
         mentions.addType(field->getTypeSourceInfo());
         mentions.addAlignment(*field);
@@ -185,25 +208,31 @@ private:
           excused.push_back(statementOf({field->getLocation(), field->getEndLoc()}));
       } else if (isa<clang::VarDecl, clang::TypedefNameDecl, clang::StaticAssertDecl>(member)) {
         excused.push_back(statementOf(member->getSourceRange()));
-      } else if (!member->isImplicit() &&
-                 !(method && method->isInvalidDecl() && method->isVirtualAsWritten())) {
+      } else if (!member->isImplicit() && !hidesVtable(*member)) {
         excused.push_back(extentOf(member->getSourceRange()));
       }
     }
-    return errorIn(recordExtent(record), excused);
+    return errorIn(recordExtent(record), excused, /*isRecord=*/true);
   }
 
-  Unknown causeOfInvalid(clang::NamedDecl& declaration) {
-    const Extent extent = statementOf(declaration.getSourceRange());
-    llvm::StringRef text = textOf(extent.file).slice(extent.begin, extent.end);
+  /// The fault of the first suspect, other than `own`, that `text` names.
+  Fault faultNamedIn(llvm::StringRef text, const clang::NamedDecl& own) {
     const auto isInName = [](char byte) { return llvm::isAlnum(byte) || byte == '_'; };
     while (!(text = text.drop_until(isInName)).empty()) {
       const llvm::StringRef word = text.take_while(isInName);
       text = text.drop_front(word.size());
-      if (clang::NamedDecl* cause = invalid_.lookup(word); cause && cause != &declaration)
+      if (clang::NamedDecl* cause = suspects_.lookup(word); cause && cause != &own)
         if (Fault fault = faultOf(*cause))
-          return *fault;
+          return fault;
     }
+    return std::nullopt;
+  }
+
+  Unknown causeOfInvalid(clang::NamedDecl& declaration) {
+    const Extent extent = statementOf(declaration.getSourceRange());
+    if (Fault fault =
+            faultNamedIn(textOf(extent.file).slice(extent.begin, extent.end), declaration))
+      return *fault;
     return errorIn(extent).value_or(
         Unknown{format("Clang could not read '{0}'", declaration.getNameAsString()),
                 locate_(declaration.getLocation())});
@@ -213,7 +242,7 @@ private:
   const CppErrors& errors_;
   const CppLocator& locate_;
   llvm::DenseMap<const clang::Decl*, Fault> faults_;
-  llvm::StringMap<clang::NamedDecl*> invalid_;
+  llvm::StringMap<clang::NamedDecl*> suspects_;
 };
 
 using TypePointer = std::shared_ptr<const CppType>;
@@ -387,8 +416,8 @@ void collect(const clang::DeclContext& scope, const std::string& prefix, FaultFi
     const bool hasName = named && named->getIdentifier() && !(space && space->isInline());
     const std::string name = hasName ? prefix + named->getName().str() : "";
     const bool isDefinition = record && record->isThisDeclarationADefinition();
-    if (named && named->isInvalidDecl())
-      faults.noteInvalid(*named);
+    if (named && (named->isInvalidDecl() || isa<clang::VarDecl>(named)))
+      faults.noteSuspect(*named);
     if (hasName && (isDefinition || isa<clang::TypedefNameDecl>(declaration)))
       found.push_back({llvm::cast<clang::TypeDecl>(declaration), name});
     if (space || isDefinition || isa<clang::LinkageSpecDecl>(declaration))

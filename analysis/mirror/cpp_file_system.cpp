@@ -48,12 +48,26 @@ bool CppFileSystem::hidesSystemHeader(llvm::StringRef asked, llvm::StringRef fou
                       [&](const std::string& folder) { return fs::exists(folder + "/" + name); });
 }
 
+std::vector<std::string> CppFileSystem::placesTriedFor(llvm::StringRef include) const {
+  namespace path = llvm::sys::path;
+  const std::string name = path::convert_to_slash(include, path::Style::windows);
+  std::vector<std::string> places;
+  // Clang looks for the file's folder first, and stops if that is missing.
+  for (const llvm::StringRef part : {llvm::StringRef(name), path::parent_path(name)})
+    for (const std::string& miss : misses_.lookup(path::filename(part)))
+      if (miss.ends_with(part) && llvm::none_of(systemFolders_, [&](const std::string& folder) {
+            return isInside(miss, folder);
+          }))
+        places.push_back(miss + name.substr(part.size()));
+  return places;
+}
+
 llvm::ErrorOr<vfs::Status> CppFileSystem::status(const llvm::Twine& path) {
   const std::string name = path.str();
   const std::optional<std::string> found = store_.find(name);
   if (!found || hidesSystemHeader(name, *found)) {
     if (!found)
-      misses_.push_back(name);
+      misses_[llvm::sys::path::filename(name)].push_back(name);
     return std::make_error_code(std::errc::no_such_file_or_directory);
   }
   if (!store_.isFile(name))

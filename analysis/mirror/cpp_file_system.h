@@ -26,8 +26,8 @@ public:
   std::shared_ptr<const SourceFile> fileNamed(llvm::StringRef name) const {
     return files_.lookup(name);
   }
-  /// The paths that Clang tried in vain.
-  const std::vector<std::string>& misses() const { return misses_; }
+  /// Where, outside the system's folders, Clang would have found an include that is missing.
+  std::vector<std::string> placesTriedFor(llvm::StringRef include) const;
 
 private:
   bool hidesSystemHeader(llvm::StringRef asked, llvm::StringRef found) const;
@@ -35,7 +35,8 @@ private:
   SourceStore& store_;
   std::vector<std::string> systemFolders_;
   llvm::StringMap<std::shared_ptr<const SourceFile>> files_;
-  std::vector<std::string> misses_;
+  /// The paths that Clang tried in vain, by their last part.
+  llvm::StringMap<std::vector<std::string>> misses_;
 };
 
 } // namespace hlsl_layout

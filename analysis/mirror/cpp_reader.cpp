@@ -17,9 +17,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/BuryPointer.h>
-#include <llvm/Support/Path.h>
 
 namespace hlsl_layout {
 namespace {
@@ -81,7 +79,6 @@ private:
   /// Whether each is a system header.
   std::map<std::shared_ptr<const SourceFile>, bool> files_;
   std::size_t includeCount_ = 0;
-  llvm::StringSet<> missingNames_;
   /// The first `#include "…"` that was not found.
   std::string missingOwnHeader_;
 };
@@ -184,12 +181,8 @@ void CppParse::run() {
 void CppParse::listFiles() {
   for (const auto& [file, isSystem] : files_)
     (isSystem ? unit_.systemFiles : unit_.files).push_back(file);
-  if (!fileSystem_)
-    return;
-  // Clang does not look for a file in a folder that is missing, so the folder stands for it.
-  for (const std::string& path : fileSystem_->misses())
-    if (missingNames_.contains(llvm::sys::path::filename(path)))
-      unit_.missingPaths.push_back(path);
+  for (const std::string& name : unit_.missingIncludes)
+    llvm::append_range(unit_.missingPaths, fileSystem_->placesTriedFor(name));
 }
 
 SourceRange CppParse::locate(clang::SourceLocation location) const {
@@ -254,10 +247,6 @@ void CppParse::onInclude(llvm::StringRef name, bool isAngled, clang::OptionalFil
     unit_.missesStandardLibrary = true;
     return;
   }
-  for (const llvm::StringRef part :
-       llvm::make_range(llvm::sys::path::begin(name, llvm::sys::path::Style::windows),
-                        llvm::sys::path::end(name)))
-    missingNames_.insert(part);
   if (!llvm::is_contained(unit_.missingIncludes, name))
     unit_.missingIncludes.push_back(name.str());
   if (!isAngled && missingOwnHeader_.empty() && name.contains('.'))

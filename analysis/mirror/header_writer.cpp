@@ -214,13 +214,12 @@ private:
 
   /// `StructuredBuffer<float3>` needs a struct only where its elements have padding.
   void addElementStruct(const Placed& placed, const Buffer& buffer) {
-    const std::uint64_t stride = strideOf(placed);
-    if (!placed.type().isNumeric() || buffer.isLocal || stride == placed.usedBytes)
+    if (!placed.type().isNumeric() || buffer.isLocal || placed.size == placed.usedBytes)
       return;
     StructText text(scope_.claim(buffer.name()));
     text.add(placed, text.claim("value"), 0, typeOf(placed, text, buffer));
     structs_ += "\n";
-    text.finish(stride, structs_);
+    text.finish(placed.size, structs_);
   }
 
   CppSpelling typeOf(const Placed& member, const StructText& parent, const Buffer& buffer) {

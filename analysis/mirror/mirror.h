@@ -59,7 +59,7 @@ struct Mirror {
   std::optional<Mismatch> mismatch;
 };
 
-/// How far apart a structured buffer's elements lie, where `element` is one of them.
+/// How far apart the elements of an array or a structured buffer of `element` would lie.
 inline std::uint64_t strideOf(const Placed& element) {
   return llvm::alignTo(element.size, element.alignment);
 }

@@ -144,17 +144,17 @@ private:
   bool addClaims(const std::vector<Claim>& claims, const std::string& name, const Site& site,
                  const Use& use) {
     for (const Claim& claim : claims)
-      pairs_.push_back({.mirror = {.buffer = use.buffer,
-                                   .root = use.root,
-                                   .hlslName = name,
-                                   .hlslWhere = site.name,
-                                   .origin = claim.origin,
-                                   .isAutomatic = claim.target.isInFileItself,
-                                   .cppName = claim.target.type,
-                                   .unknown = claim.malformed},
-                        .target = claim.target,
-                        .stride = use.isStrided && use.root ? std::optional(strideOf(*use.root))
-                                                            : std::nullopt});
+      pairs_.push_back(
+          {.mirror = {.buffer = use.buffer,
+                      .root = use.root,
+                      .hlslName = name,
+                      .hlslWhere = site.name,
+                      .origin = claim.origin,
+                      .isAutomatic = claim.target.isInFileItself,
+                      .cppName = claim.target.type,
+                      .unknown = claim.malformed},
+           .target = claim.target,
+           .stride = use.isStrided && use.root ? std::optional(use.root->size) : std::nullopt});
     return !claims.empty();
   }
 
@@ -175,7 +175,8 @@ private:
           {{.file = record.site.name.file->path(), .type = record.name, .isInFileItself = true},
            record.site.name});
     // A `cbuffer` in a shared header may well have no C++ twin, though its structs do.
-    const bool isCovered = addClaims(claims, record.name, record.site, use) && !record.isBlock;
+    const Use element{use.buffer, use.root, use.isStrided && !type.isArray()};
+    const bool isCovered = addClaims(claims, record.name, record.site, element) && !record.isBlock;
     for (const Placed& member : use.root->members)
       addStructs({use.buffer, &member}, mayBeAutomatic && !isCovered);
   }
@@ -230,9 +231,9 @@ std::optional<Mirror> complete(Pair pair, const CppDeclaration& cpp) {
   mirror.cppWhere = cpp.where;
   mirror.mismatch = compare(*mirror.root, *cpp.type, pair.stride);
   if (mirror.mismatch && pair.alternative) {
-    auto other = compare(*pair.alternative, *cpp.type, strideOf(*pair.alternative));
+    auto other = compare(*pair.alternative, *cpp.type, pair.alternative->size);
     // The packing that agrees for longer is the likelier to be meant.
-    if (!other || other->byte > mirror.mismatch->byte) {
+    if (!other || other->byte >= mirror.mismatch->byte) {
       mirror.mismatch = std::move(other);
       mirror.ownRoot = pair.alternative;
       mirror.root = mirror.ownRoot.get();

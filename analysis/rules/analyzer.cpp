@@ -19,7 +19,7 @@ struct Check {
 
 constexpr auto checks = std::to_array<Check>({
     {Rule::Syntax, checkSyntax},
-    {Rule::CbufferPadding, checkCbufferPadding},
+    {Rule::CbufferPadding, checkCbufferPadding, fixCbufferPadding},
     {Rule::BufferTooLarge, checkBufferTooLarge},
     {Rule::PackoffsetInvalid, checkPackoffsetInvalid},
     {Rule::StructuredStride, checkStructuredStride},
@@ -29,7 +29,7 @@ constexpr auto checks = std::to_array<Check>({
     {Rule::StaticGroupsharedBool, checkStaticGroupsharedBool, fixStaticGroupsharedBool},
     {Rule::MatrixMidRow, checkMatrixMidRow},
     {Rule::OrientationIgnored, checkOrientationIgnored},
-    {Rule::VulkanLayoutDiffers, checkVulkanLayoutDiffers},
+    {Rule::VulkanLayoutDiffers, checkVulkanLayoutDiffers, fixVulkanLayoutDiffers},
     {Rule::MirrorMismatch, checkMirrorMismatch},
     {Rule::LayoutChanged, checkLayoutChanged},
 });

@@ -1,9 +1,67 @@
 #include "analysis/model/text.h"
 #include "analysis/rules/checks.h"
+#include "analysis/rules/layout_fixes.h"
 
 #include <set>
 
 namespace hlsl_layout {
+namespace {
+
+std::string subjectOf(const Placed& member, GapReason reason) {
+  return format("{0} {1}", member.name(), static_cast<int>(reason));
+}
+
+/// Such a gap lies between the parts of one member.
+bool isBeyondMembers(const Gap& gap) {
+  return gap.reason == GapReason::ArrayStride || gap.reason == GapReason::MatrixStride ||
+         gap.reason == GapReason::MatrixOversized;
+}
+
+/// The struct that declares `field`: `type` or one of its bases.
+std::shared_ptr<const Record> ownerOf(const Field& field, const Type& type) {
+  const std::vector<Field>& fields = type.record->fields;
+  if (!fields.empty() && !std::less()(&field, fields.data()) &&
+      !std::less()(&fields.back(), &field))
+    return type.record;
+  for (const Type& base : type.record->bases)
+    if (auto owner = ownerOf(field, base))
+      return owner;
+  return nullptr;
+}
+
+void noteGaps(const Placed& parent, const BufferLayout& layout, FixNotes& notes) {
+  for (const Placed& member : parent.members) {
+    const SourceRange place = placeOf(member, layout);
+    if (member.gapBefore.size != 0) {
+      const auto record = ownerOf(*member.field, parent.type());
+      notes.gaps.try_emplace(
+          {place.file, place.begin, subjectOf(member, member.gapBefore.reason)},
+          GapSite{&layout, record, static_cast<std::size_t>(member.field - record->fields.data())});
+    }
+    if (const auto& record = member.type().record; member.type().shape == Shape::Struct)
+      notes.gaps.try_emplace({place.file, place.begin, subjectOf(member, GapReason::StructTail)},
+                             GapSite{&layout, record, record->fields.size()});
+    noteGaps(member, layout, notes);
+  }
+}
+
+const GapSite* gapOf(const Finding& finding, const FixNotes& notes) {
+  const auto found = notes.gaps.find({finding.where.file, finding.where.begin, finding.subject});
+  return finding.rule != Rule::CbufferPadding || found == notes.gaps.end() ? nullptr
+                                                                           : &found->second;
+}
+
+/// A gap that a comment has silenced has no finding, and stays.
+void noteAllGaps(const Analysis& analysis, FixNotes& notes) {
+  for (const BufferLayout& layout : analysis.buffers)
+    if (layout.buffer->holdsConstants())
+      noteGaps(layout.placed, layout, notes);
+  for (const Finding& finding : analysis.findings)
+    if (const GapSite* gap = gapOf(finding, notes))
+      notes.reportedGaps[gap->record.get()].insert(gap->position);
+}
+
+} // namespace
 
 void checkCbufferPadding(const Analysis& analysis, const Context&, Findings& findings) {
   // A struct that several buffers use is still one thing to mend.
@@ -21,11 +79,13 @@ void checkCbufferPadding(const Analysis& analysis, const Context&, Findings& fin
                                          : 1;
         findings.push_back(
             {.where = placeOf(member, layout),
-             .message = format("{0} of padding {1} '{2}' in {3}, from offset {4}: {5}",
-                               counted(gap.totalBytes() * copies, "byte"), place, path,
-                               layout.buffer->name(), gap.offset, describe(gap, member.name())),
+             .message =
+                 format("{0} of padding {1} '{2}' in {3}, from offset {4}: {5}{6}",
+                        counted(gap.totalBytes() * copies, "byte"), place, path,
+                        layout.buffer->name(), gap.offset, describe(gap, member.name()),
+                        isBeyondMembers(gap) ? "; no member can fill that, only a wider type" : ""),
              .owner = layout.buffer->contents.site.name,
-             .subject = format("{0} {1}", member.name(), static_cast<int>(gap.reason)),
+             .subject = subjectOf(member, gap.reason),
              .magnitude = gap.totalBytes() * copies});
       };
       add(member.gapBefore, "before");
@@ -33,6 +93,24 @@ void checkCbufferPadding(const Analysis& analysis, const Context&, Findings& fin
         add(gap, "inside");
     });
   }
+}
+
+std::vector<Fix> fixCbufferPadding(const Finding& finding, const Analysis& analysis,
+                                   const Context& context) {
+  const std::scoped_lock lock(analysis.fixMutex);
+  FixNotes& notes = fixNotesOf(analysis, context);
+  if (notes.gaps.empty())
+    noteAllGaps(analysis, notes);
+  const GapSite* gap = gapOf(finding, notes);
+  if (!gap || !notes.reportedGaps.contains(gap->record.get()))
+    return {};
+  // Each fix mends a whole record, so its findings share them.
+  const auto [fixes, isNew] = notes.paddingFixes.try_emplace(gap->record.get());
+  if (isNew)
+    for (const auto make : {explicitPaddingFix, repackFix})
+      if (auto fix = make(*gap, analysis, context, notes))
+        fixes->second.push_back(std::move(*fix));
+  return fixes->second;
 }
 
 } // namespace hlsl_layout

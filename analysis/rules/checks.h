@@ -28,6 +28,10 @@ void checkLayoutChanged(const Analysis& analysis, const Context& context, Findin
 /// Fills in `Analysis::mirrors` and the files that they rest on.
 void findMirrors(Analysis& analysis, const Context& context, CppCache& cache, CppParsing parsing);
 
+std::vector<Fix> fixCbufferPadding(const Finding& finding, const Analysis& analysis,
+                                   const Context& context);
+std::vector<Fix> fixVulkanLayoutDiffers(const Finding& finding, const Analysis& analysis,
+                                        const Context& context);
 std::vector<Fix> fixStaticGroupsharedBool(const Finding& finding, const Analysis& analysis,
                                           const Context& context);
 

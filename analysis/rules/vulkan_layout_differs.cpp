@@ -1,6 +1,7 @@
 #include "analysis/layout/agreement.h"
 #include "analysis/model/text.h"
 #include "analysis/rules/checks.h"
+#include "analysis/rules/layout_fixes.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -82,6 +83,18 @@ void checkVulkanLayoutDiffers(const Analysis& analysis, const Context& context,
          .owner = owner,
          .subject = own.buffer->name() + "." + difference->path});
   }
+}
+
+std::vector<Fix> fixVulkanLayoutDiffers(const Finding& finding, const Analysis& analysis,
+                                        const Context& context) {
+  const std::scoped_lock lock(analysis.fixMutex);
+  // Buffers that one macro declares share their place.
+  for (const BufferLayout& layout : analysis.buffers)
+    if (layout.buffer->contents.site.name == finding.owner &&
+        finding.subject.starts_with(layout.buffer->name() + "."))
+      if (auto fix = agreementFix(layout, analysis, context, fixNotesOf(analysis, context)))
+        return {std::move(*fix)};
+  return {};
 }
 
 } // namespace hlsl_layout

@@ -1,0 +1,130 @@
+#include "analysis/rules/fix_notes.h"
+
+#include "analysis/layout/agreement.h"
+#include "analysis/mirror/cpp_names.h"
+#include "analysis/model/text.h"
+#include "analysis/rules/fix_trial.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+namespace hlsl_layout {
+namespace {
+
+bool isSound(const Analysis& before, const Analysis& after, BufferTest test) {
+  if (after.unit.problems.size() > before.unit.problems.size() ||
+      after.buffers.size() != before.buffers.size() ||
+      after.budgets.size() != before.budgets.size())
+    return false;
+  for (const auto& [old, now] : llvm::zip(before.budgets, after.budgets))
+    if (!old.unknown && (now.unknown || now.bytes > old.bytes))
+      return false;
+  for (const auto& [old, now] : llvm::zip(before.buffers, after.buffers))
+    if (!old.unknown && (now.unknown || !test(old, now)))
+      return false;
+  return true;
+}
+
+} // namespace
+
+bool targetsAgree(const Analysis& own, const Analysis& other, const BufferLayout& layout) {
+  const BufferLayout* theirs = own.counterpartIn(other, layout);
+  return !theirs || !firstDifference(layout.placed, theirs->placed,
+                                     layout.buffer->kind == BufferKind::Structured);
+}
+
+FixNotes::FixNotes(const Analysis& analysis, const Context& context) : index(analysis.unit) {
+  if (const auto& options = context.job.otherTarget)
+    otherTarget = context.analyzer.measure(context.job.file, *options, context.store);
+}
+
+FixNotes& fixNotesOf(const Analysis& analysis, const Context& context) {
+  if (!analysis.fixNotes)
+    analysis.fixNotes = std::make_shared<FixNotes>(analysis, context);
+  return *analysis.fixNotes;
+}
+
+Trial tryEdits(const std::vector<TextEdit>& edits, const Analysis& analysis, const Context& context,
+               const FixNotes& notes, BufferTest test) {
+  SourceStore store(withFix({}, {.edits = edits}), &context.store);
+  auto after = context.analyzer.measure(context.job.file, context.job.options, store);
+  if (!isSound(analysis, *after, test))
+    return {};
+  if (!notes.otherTarget)
+    return {std::move(after)};
+  auto other = context.analyzer.measure(context.job.file, *context.job.otherTarget, store);
+  if (!isSound(*notes.otherTarget, *other, test))
+    return {};
+  for (const auto& [old, now] : llvm::zip(analysis.buffers, after->buffers))
+    if (targetsAgree(analysis, *notes.otherTarget, old) && !targetsAgree(*after, *other, now))
+      return {};
+  return {std::move(after), std::move(other)};
+}
+
+bool holdsRecord(const Type& type, const Record& record) {
+  if (type.shape != Shape::Struct)
+    return false;
+  // The other target has records of its own, at the same places.
+  const Record& own = *type.record;
+  return (own.site.name == record.site.name && own.name == record.name) ||
+         llvm::any_of(own.bases, [&](const Type& base) { return holdsRecord(base, record); }) ||
+         llvm::any_of(own.fields,
+                      [&](const Field& field) { return holdsRecord(field.type, record); });
+}
+
+std::vector<Packing> packingsOf(const Record& record, const Analysis& analysis,
+                                const FixNotes& notes) {
+  std::vector<Packing> packings;
+  for (const Analysis* target :
+       std::array<const Analysis*, 2>{&analysis, notes.otherTarget.get()}) {
+    if (!target)
+      continue;
+    for (const BufferLayout& layout : target->buffers)
+      if (!layout.unknown && !llvm::is_contained(packings, layout.packing) &&
+          holdsRecord(layout.placed.type(), record))
+        packings.push_back(layout.packing);
+  }
+  return packings;
+}
+
+ArrayLengths arrayLengthsUnder(llvm::ArrayRef<Packing> packings) {
+  const auto padsElements = [](const Packing& packing) {
+    return llvm::is_contained(
+        {PackingRules::Rows, PackingRules::Std140, PackingRules::RelaxedStd140}, packing.rules);
+  };
+  return llvm::all_of(packings, padsElements) ? ArrayLengths::MayVary : ArrayLengths::MustBeFixed;
+}
+
+PadNames::PadNames(const Record& record, const SourceIndex& index)
+    : index_(index), prefix_(CppScope().claim(record.name) + "_pad") {}
+
+std::string PadNames::next() {
+  std::string name;
+  do
+    name = prefix_ + std::to_string(count_++);
+  while (index_.mentions(name));
+  return name;
+}
+
+std::string mirrorsThatFollow(const Analysis& analysis, llvm::ArrayRef<const Record*> records) {
+  std::vector<std::string> names;
+  for (const Mirror& mirror : analysis.mirrors) {
+    const auto isChanged = [&](const Record* record) {
+      return mirror.root && holdsRecord(mirror.root->type(), *record);
+    };
+    // One declaration that both languages read follows by itself.
+    const bool isOneText = mirror.cppWhere && mirror.cppWhere.begin == mirror.hlslWhere.begin &&
+                           mirror.cppWhere.file->path() == mirror.hlslWhere.file->path();
+    if (isOneText || llvm::none_of(records, isChanged))
+      continue;
+    std::string name = "'" + mirror.cppName + "'";
+    if (mirror.cppWhere)
+      name += format(" in {0}", llvm::sys::path::filename(mirror.cppWhere.file->path()));
+    if (!llvm::is_contained(names, name))
+      names.push_back(std::move(name));
+  }
+  return names.empty() ? "" : format(" (update {0} to match)", llvm::join(names, ", "));
+}
+
+} // namespace hlsl_layout

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "analysis/rules/analyzer.h"
+#include "analysis/rules/source_index.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <map>
+#include <set>
+
+namespace hlsl_layout {
+
+/// A gap that a finding reports, and that members of `record` could fill.
+struct GapSite {
+  const BufferLayout* layout = nullptr;
+  std::shared_ptr<const Record> record;
+  /// The index of the field after it; one past the last for the struct's tail.
+  std::size_t position = 0;
+};
+
+/// What the layout fixes of one analysis share. `Analysis::fixMutex` guards it.
+struct FixNotes {
+  FixNotes(const Analysis& analysis, const Context& context);
+
+  SourceIndex index;
+  /// The same shader for the other of D3D and Vulkan, where both are built.
+  std::unique_ptr<Analysis> otherTarget;
+  /// By the place and the subject of the finding.
+  std::map<std::tuple<const SourceFile*, std::uint32_t, std::string>, GapSite> gaps;
+  std::map<const Record*, std::set<std::size_t>> reportedGaps;
+  std::map<const Record*, std::vector<Fix>> paddingFixes;
+};
+
+/// Call with `Analysis::fixMutex` held.
+FixNotes& fixNotesOf(const Analysis& analysis, const Context& context);
+
+/// Says whether a buffer came out of a fix well enough.
+using BufferTest = llvm::function_ref<bool(const BufferLayout& before, const BufferLayout& after)>;
+
+struct Trial {
+  std::unique_ptr<Analysis> own;
+  std::unique_ptr<Analysis> otherTarget;
+};
+
+/// `layout` is one of `own`'s.
+bool targetsAgree(const Analysis& own, const Analysis& other, const BufferLayout& layout);
+
+/// The shader as it is with `edits`. Empty if for either target that costs an answer, raises a
+/// groupshared budget or fails `test`, or if it parts a buffer on which the targets agreed.
+Trial tryEdits(const std::vector<TextEdit>& edits, const Analysis& analysis, const Context& context,
+               const FixNotes& notes, BufferTest test);
+
+/// Every packing under which a buffer of either target holds `record`.
+std::vector<Packing> packingsOf(const Record& record, const Analysis& analysis,
+                                const FixNotes& notes);
+ArrayLengths arrayLengthsUnder(llvm::ArrayRef<Packing> packings);
+bool holdsRecord(const Type& type, const Record& record);
+
+/// Hands out names for the padding of one record that no file of the unit uses. They carry the
+/// record's name, since a cbuffer's members are globals, also to other shaders that include it.
+class PadNames {
+public:
+  PadNames(const Record& record, const SourceIndex& index);
+  std::string next();
+
+private:
+  const SourceIndex& index_;
+  std::string prefix_;
+  unsigned count_ = 0;
+};
+
+/// " (update 'Fog' in fog.h to match)", or nothing if no C++ must follow a change to `records`.
+std::string mirrorsThatFollow(const Analysis& analysis, llvm::ArrayRef<const Record*> records);
+
+} // namespace hlsl_layout
