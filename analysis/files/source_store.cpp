@@ -8,6 +8,17 @@
 
 namespace hlsl_layout {
 namespace fs = llvm::sys::fs;
+namespace {
+
+/// Whether the real path of a plain file is its folder's with its name, which saves a system call
+/// for each folder above it. Elsewhere, the real path also corrects the letter case.
+#ifdef __linux__
+constexpr bool keepsSpelling = true;
+#else
+constexpr bool keepsSpelling = false;
+#endif
+
+} // namespace
 
 std::shared_ptr<const SourceFile> SourceStore::read(const std::string& path) {
   const Entry entry = lookUp(path);
@@ -19,11 +30,37 @@ std::shared_ptr<const SourceFile> SourceStore::read(const std::string& path) {
   {
     const std::scoped_lock lock(mutex_);
     if (const auto known = files_.find(canonical); known != files_.end())
-      return known->second;
+      return known->second.file;
   }
-  auto file = readSourceFile(canonical);
+  const auto earlier = earlierFiles_.find(canonical);
+  const bool isSame =
+      earlier != earlierFiles_.end() && entry.stamp && earlier->second.stamp == entry.stamp;
+  Text text{isSame ? earlier->second.file : readSourceFile(canonical), entry.stamp};
   const std::scoped_lock lock(mutex_);
-  return files_.try_emplace(canonical, std::move(file)).first->second;
+  return files_.try_emplace(canonical, std::move(text)).first->second.file;
+}
+
+void SourceStore::reuse(SourceStore& earlier) {
+  const std::scoped_lock lock(earlier.mutex_);
+  earlierFiles_ = earlier.files_;
+}
+
+std::optional<SourceStore::Stamp> SourceStore::stampOf(const fs::file_status& status) {
+  // A file that has just been written may be written again within the same tick of its clock.
+  constexpr std::chrono::seconds coarsestTick(2);
+  if (status.getLastModificationTime() + coarsestTick >= std::chrono::system_clock::now())
+    return std::nullopt;
+  return Stamp{status.getUniqueID(), status.getSize(), status.getLastModificationTime()};
+}
+
+bool SourceStore::isFileAsSpelled(const std::string& path) {
+  if (overlays_.contains(path) || base_)
+    return overlays_.contains(path) || base_->isFileAsSpelled(path);
+  const std::scoped_lock lock(mutex_);
+  const auto [known, isNew] = spelled_.try_emplace(path);
+  if (isNew)
+    known->second = fs::is_regular_file(path);
+  return known->second;
 }
 
 std::optional<std::string> SourceStore::find(const std::string& path) {
@@ -52,6 +89,13 @@ SourceStore::Entry SourceStore::lookUp(const std::string& path) {
 SourceStore::Entry SourceStore::search(const std::string& path) {
   fs::file_status status;
   std::string found = path;
+  if (keepsSpelling && path.starts_with('/') && path.find('\\') == std::string::npos &&
+      !fs::status(path, status, /*follow=*/false) && fs::is_regular_file(status))
+    return {.found = path,
+            .isFile = true,
+            .canonical =
+                joinPath(lookUp(folderOf(path)).canonical, llvm::sys::path::filename(path)),
+            .stamp = stampOf(status)};
   if (fs::status(found, status)) {
     const std::string parent = folderOf(path);
     const auto folder = parent.empty() || parent == path ? std::nullopt : find(parent);
@@ -63,7 +107,10 @@ SourceStore::Entry SourceStore::search(const std::string& path) {
     if (fs::status(found, status))
       return {};
   }
-  return {.found = found, .isFile = !fs::is_directory(status), .canonical = canonicalPath(found)};
+  return {.found = found,
+          .isFile = !fs::is_directory(status),
+          .canonical = canonicalPath(found),
+          .stamp = stampOf(status)};
 }
 
 std::optional<std::string> SourceStore::nameInFolder(const std::string& folder,

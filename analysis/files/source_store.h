@@ -2,13 +2,21 @@
 
 #include "analysis/model/source.h"
 
+#include <llvm/Support/Chrono.h>
+#include <llvm/Support/FileSystem/UniqueID.h>
+
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
+
+namespace llvm::sys::fs {
+class file_status;
+} // namespace llvm::sys::fs
 
 namespace hlsl_layout {
 
@@ -29,13 +37,28 @@ public:
   /// The file or folder at an absolute path, found as Windows would: in any letter case.
   std::optional<std::string> find(const std::string& path);
   bool isFile(const std::string& path);
+  /// The same for a name that is always spelled one way, such as a project file's. It spares the
+  /// listing of each folder that has no such file.
+  bool isFileAsSpelled(const std::string& path);
+
+  /// Takes over the texts that `earlier` has read, for files that turn out not to have changed.
+  /// Call it before anything else.
+  void reuse(SourceStore& earlier);
 
 private:
+  /// What tells that a file on the disk is still the same.
+  using Stamp = std::tuple<llvm::sys::fs::UniqueID, std::uint64_t, llvm::sys::TimePoint<>>;
+  struct Text {
+    std::shared_ptr<const SourceFile> file;
+    std::optional<Stamp> stamp;
+  };
   struct Entry {
     std::optional<std::string> found;
     bool isFile = false;
     std::string canonical;
+    std::optional<Stamp> stamp;
   };
+  static std::optional<Stamp> stampOf(const llvm::sys::fs::file_status& status);
   Entry lookUp(const std::string& path);
   Entry search(const std::string& path);
   std::optional<std::string> nameInFolder(const std::string& folder, std::string_view name);
@@ -44,7 +67,9 @@ private:
   SourceStore* base_;
   std::mutex mutex_;
   std::unordered_map<std::string, Entry> entries_;
-  std::unordered_map<std::string, std::shared_ptr<const SourceFile>> files_;
+  std::unordered_map<std::string, bool> spelled_;
+  std::unordered_map<std::string, Text> files_;
+  std::unordered_map<std::string, Text> earlierFiles_;
   /// Folder to lower-case name to real name.
   std::unordered_map<std::string, std::unordered_map<std::string, std::string>> listings_;
 };

@@ -20,8 +20,8 @@ public:
       if (!tokens_.isName(at) || tokens_.is(at - 1, "."))
         continue;
       if (const Local* local = body ? body->localAt(at) : nullptr) {
-        if (tokens_.is(at + 1, ".", "["))
-          addMembers(at + 1, structIn(local->type, owner, 0), local->name);
+        if (tokens_.is(at + 1, ".", "[", ")"))
+          addMembers(at, structIn(local->type, owner, 0), local->name);
         continue;
       }
       const Declarations meanings = lookup_.resolve(at, owner);
@@ -29,13 +29,13 @@ public:
         continue;
       const DeclarationId meaning = meanings.back();
       const DeclarationId type =
-          outline_.is(meaning, Kind::Variable) && !tokens_.is(at + 1, ".", "[")
+          outline_.is(meaning, Kind::Variable) && !tokens_.is(at + 1, ".", "[", ")")
               ? noDeclaration
               : structOf(meaning, 0);
       const DeclarationId shown = outline_.is(meaning, Kind::Alias) ? type : meaning;
       if (outline_.is(shown, Kind::Variable) || outline_.is(shown, Kind::Record))
         add(at, shown, outline_[meaning].name);
-      addMembers(at + 1, type, outline_[meaning].name);
+      addMembers(at, type, outline_[meaning].name);
     }
   }
 
@@ -48,8 +48,14 @@ private:
       uses_.push_back({where, outline_.siteOf(declaration).name, tokens_.rangeOf(root)});
   }
 
-  void addMembers(TokenIndex at, DeclarationId record, TokenIndex root) {
-    while (record != noDeclaration) {
+  void addMembers(TokenIndex first, DeclarationId record, TokenIndex root) {
+    for (TokenIndex at = first + 1; record != noDeclaration;) {
+      // Macros wrap what they stand for in parentheses. After a name, these would be a call's.
+      if (tokens_.is(at, ")") && tokens_.partner(at) == first - 1 && !tokens_.isName(first - 2)) {
+        --first;
+        ++at;
+        continue;
+      }
       if (tokens_.is(at, "[", "(")) {
         at = tokens_.after(at);
         continue;

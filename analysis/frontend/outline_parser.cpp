@@ -28,7 +28,8 @@ private:
   bool sees(const Texts&... texts) const {
     return at_ < limit_ && tokens_.is(at_, texts...);
   }
-  bool take(std::string_view text) {
+  template <typename Text>
+  bool take(const Text& text) {
     const bool found = sees(text);
     at_ += found ? 1 : 0;
     return found;

@@ -4,6 +4,7 @@
 #include "analysis/frontend/clang_session.h"
 #include "analysis/frontend/crash_guard.h"
 #include "analysis/frontend/doubt_tracker.h"
+#include "analysis/frontend/heap.h"
 #include "analysis/frontend/include_search.h"
 #include "analysis/frontend/legacy_pasting.h"
 #include "analysis/frontend/predefined_macros.h"
@@ -82,6 +83,7 @@ public:
         store_(store), result_(result) {}
 
   void read(const std::shared_ptr<const SourceFile>& file) {
+    result_.tokens.reserve();
     forEachKnownWord(
         [&](std::string_view word, WordRole role) { addWord(*pp_.getIdentifierInfo(word), role); });
     pp_.setPredefines(predefinedMacros(options_));
@@ -231,8 +233,9 @@ private:
 
   clang::FileID createFileId(clang::FileEntryRef entry, const SourceFile& file,
                              clang::SourceLocation includedAt) {
+    // In a user's file, Clang would work out the line of each `#define`, for a warning.
     const clang::FileID id =
-        session_.sources.createFileID(entry, includedAt, clang::SrcMgr::C_User);
+        session_.sources.createFileID(entry, includedAt, clang::SrcMgr::C_System);
     locator_.files[id] = &file;
     return id;
   }
@@ -254,8 +257,11 @@ private:
 
   void spend(std::uint64_t tokens, const clang::Token& at) {
     spent_ += tokens;
-    if (spent_ <= limits::preprocessedTokens)
-      return;
+    if (spent_ > limits::preprocessedTokens)
+      refuse(at);
+  }
+
+  [[noreturn]] void refuse(const clang::Token& at) {
     if (folders_.size() > limits::includeDepth)
       abandon({format("includes are nested deeper than the limit of {0}", limits::includeDepth),
                lastDirective_});
@@ -271,7 +277,7 @@ private:
   /// Sees every token, those of directives and macro arguments too.
   void watch(const clang::Token& token) {
     // Long tokens cost more, since pasting can double their length.
-    spend(token.isAnnotation() ? 1 : 1 + (token.getLength() / 32), token);
+    spend(token.is(tok::identifier) || token.isLiteral() ? 1 + (token.getLength() / 32) : 1, token);
     if (token.is(tok::l_paren) || pp_.isParsingIfOrElifDirective())
       watchClosely(token);
   }
@@ -298,16 +304,16 @@ private:
 
   /// 0 for what is no part of the program.
   SymbolId symbolOf(const clang::Token& token) {
-    if (token.isAnnotation())
+    SymbolId& punctuation = punctuation_[token.getKind()];
+    if (punctuation != 0)
+      return punctuation;
+    if (token.isNot(tok::identifier) && token.isAnnotation())
       return 0;
     if (clang::IdentifierInfo* word = token.getIdentifierInfo()) {
       const auto known =
           static_cast<SymbolId>(reinterpret_cast<std::uintptr_t>(word->getFETokenInfo()));
       return known != 0 ? known : addWord(*word, WordRole::Plain);
     }
-    SymbolId& punctuation = punctuation_[token.getKind()];
-    if (punctuation != 0)
-      return punctuation;
     if (const char* text = tok::getPunctuatorSpelling(token.getKind()))
       return punctuation = result_.tokens.addSymbol({text, TokenKind::Punctuation});
     const char* data = token.isLiteral() ? token.getLiteralData() : nullptr;
@@ -316,8 +322,13 @@ private:
     // Old Windows editors end a file with Ctrl+Z.
     if (text == "\x1A")
       return 0;
-    return result_.tokens.addSymbol(
-        {text, token.is(tok::numeric_constant) ? TokenKind::Number : TokenKind::Text});
+    if (token.isNot(tok::numeric_constant))
+      return result_.tokens.addSymbol({text, TokenKind::Text});
+    // Most numbers are one digit, and every table by symbol grows with the symbols.
+    if (text.size() > 1)
+      return result_.tokens.addSymbol({text, TokenKind::Number});
+    SymbolId& digit = digits_.at(llvm::hexDigitValue(text.front()));
+    return digit != 0 ? digit : digit = result_.tokens.addSymbol({text, TokenKind::Number});
   }
 
   ClangLocator& locator_;
@@ -332,6 +343,7 @@ private:
   std::vector<std::string> folders_;
   llvm::DenseMap<const SourceFile*, clang::FileEntryRef> entries_;
   std::array<SymbolId, tok::NUM_TOKENS> punctuation_{};
+  std::array<SymbolId, 10> digits_{};
   SourceRange lastDirective_;
   std::size_t includeCount_ = 0;
   std::uint64_t includedBytes_ = 0;
@@ -343,6 +355,7 @@ private:
 
 Preprocessed preprocess(const std::shared_ptr<const SourceFile>& file,
                         const CompileOptions& options, SourceStore& store) {
+  prepareHeap();
   Preprocessed result;
   auto locator = std::make_unique<ClangLocator>();
   locator->mainFile = file.get();

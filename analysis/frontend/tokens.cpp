@@ -2,7 +2,14 @@
 
 #include "analysis/model/limits.h"
 
+#include <span>
+
 namespace hlsl_layout {
+
+void Tokens::reserve() {
+  tokens_.reserve(1U << 16);
+  symbols_.reserve(1U << 13);
+}
 
 SymbolId Tokens::addSymbol(const Symbol& symbol) {
   symbols_.push_back(symbol);
@@ -13,15 +20,20 @@ std::optional<TokenIndex> Tokens::finish(std::unique_ptr<Locator> locator) {
   locator_ = std::move(locator);
   std::vector<char> brackets(symbols_.size());
   for (std::size_t index = 0; index < symbols_.size(); ++index)
-    if (const std::string_view text = symbols_[index].text;
-        text.size() == 1 && std::string_view("()[]{}").find(text[0]) != std::string_view::npos)
-      brackets[index] = text[0];
+    if (const Symbol& symbol = symbols_[index];
+        symbol.kind == TokenKind::Punctuation && std::strchr("()[]{}", symbol.text[0]))
+      brackets[index] = symbol.text[0];
+  // Gathered without a branch, since no processor can guess which token is a bracket.
+  const auto places = std::make_unique_for_overwrite<TokenIndex[]>(tokens_.size() + 1);
+  std::size_t count = 0;
+  for (TokenIndex at = 0; at < size(); ++at) {
+    places[count] = at;
+    count += brackets[tokens_[at].symbol] != 0 ? 1 : 0;
+  }
 
   std::vector<TokenIndex> open;
-  for (TokenIndex at = 0; at < size(); ++at) {
+  for (const TokenIndex at : std::span(places.get(), count)) {
     const char bracket = brackets[tokens_[at].symbol];
-    if (bracket == 0)
-      continue;
     if (bracket == '(' || bracket == '[' || bracket == '{') {
       if (open.size() == limits::nesting)
         return at;

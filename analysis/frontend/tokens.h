@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -46,6 +47,8 @@ public:
 /// A unit's tokens after preprocessing. Any index is valid: those out of range give an empty token.
 class Tokens {
 public:
+  /// Makes room for an engine's shader, which costs nothing until it is used.
+  void reserve();
   SymbolId addSymbol(const Symbol& symbol);
   void append(SymbolId symbol, std::uint32_t location) {
     tokens_.push_back({symbol, location, noToken});
@@ -64,7 +67,10 @@ public:
   template <typename... Texts>
   bool is(TokenIndex at, const Texts&... texts) const {
     const std::string_view own = text(at);
-    return ((own == texts) || ...);
+    // Literals only: their lengths are known, so the comparisons need no calls.
+    return ((own.size() == std::size(texts) - 1 &&
+             std::memcmp(own.data(), texts, std::size(texts) - 1) == 0) ||
+            ...);
   }
   bool isWord(TokenIndex at) const { return kind(at) == TokenKind::Word; }
   bool isName(TokenIndex at) const { return isWord(at) && role(at) != WordRole::Reserved; }

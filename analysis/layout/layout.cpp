@@ -115,7 +115,7 @@ void forEachMember(const Placed& root,
 
 std::string registerAt(std::uint64_t offset) {
   const std::string component =
-      format("c{0}.{1}", offset / rowBytes, "xyzw"[offset % rowBytes / 4]);
+      "c" + std::to_string(offset / rowBytes) + '.' + "xyzw"[offset % rowBytes / 4];
   return offset % 4 == 0 ? component : format("{0}+{1}", component, offset % 4);
 }
 

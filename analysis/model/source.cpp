@@ -16,6 +16,14 @@ std::uint32_t firstCharacterBytes(std::string_view text) {
   return *begin < 0x80 ? 1 : std::max(1U, llvm::getUTF8SequenceSize(begin, begin + text.size()));
 }
 
+/// Without a branch, so that the compiler can use vector instructions.
+bool isAscii(std::string_view text) {
+  unsigned char bits = 0;
+  for (const char byte : text)
+    bits |= static_cast<unsigned char>(byte);
+  return bits < 0x80;
+}
+
 std::uint32_t columnsOfCharacter(std::uint32_t bytes, ColumnUnit unit) {
   if (unit == ColumnUnit::Byte)
     return bytes;
@@ -70,7 +78,12 @@ std::string_view SourceFile::newline() const {
 
 Position SourceFile::positionOf(std::uint32_t offset, ColumnUnit unit) const {
   Position position{.line = lineOf(offset)};
-  for (std::uint32_t at = lineStart(position.line); at < offset;) {
+  std::uint32_t at = lineStart(position.line);
+  // Generated code can stand on one line, with a finding every few bytes.
+  constexpr std::uint32_t block = 256;
+  for (; at + block <= offset && isAscii(std::string_view(text_).substr(at, block)); at += block)
+    position.column += block;
+  while (at < offset) {
     const std::uint32_t bytes = firstCharacterBytes(std::string_view(text_).substr(at));
     position.column += columnsOfCharacter(bytes, unit);
     at += bytes;

@@ -57,7 +57,8 @@ std::string elementSpelling(const Type& type) {
   switch (type.shape) {
   case Shape::Scalar: return type.isEnum ? type.name : std::string(scalar);
   case Shape::Vector:
-    return format(type.columns <= 4 ? "{0}{1}" : "vector<{0}, {1}>", scalar, type.columns);
+    return type.columns <= 4 ? std::string(scalar) + std::to_string(type.columns)
+                             : format("vector<{0}, {1}>", scalar, type.columns);
   case Shape::Matrix:
     return format("{0}{1}{2}x{3}", type.orientation == Orientation::RowMajor ? "row_major " : "",
                   scalar, type.rows, type.columns);

@@ -51,8 +51,8 @@ std::string describe(const Unknown& unknown) {
 }
 
 std::string declarationOf(const Field& field) {
-  return format(field.bitWidth ? "{0} {1}{2} : {3}" : "{0} {1}{2}", elementSpelling(field.type),
-                field.name, dimensionsSpelling(field.type), field.bitWidth.value_or(0));
+  return elementSpelling(field.type) + " " + field.name + dimensionsSpelling(field.type) +
+         (field.bitWidth ? " : " + std::to_string(*field.bitWidth) : "");
 }
 
 } // namespace hlsl_layout

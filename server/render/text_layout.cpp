@@ -23,7 +23,12 @@ public:
 private:
   std::string columns(const std::string& offset, const std::string& size,
                       const std::string& place) const {
-    return format(hasRegisters_ ? "{0,8} {1,7}  {2,-9} " : "{0,8} {1,7}  ", offset, size, place);
+    // An engine's buffers have thousands of lines, and `format` parses its pattern each time.
+    const auto blanks = [](const std::string& text, std::size_t width) {
+      return std::string(width - std::min(width, text.size()), ' ');
+    };
+    return blanks(offset, 8) + offset + " " + blanks(size, 7) + size + "  " +
+           (hasRegisters_ ? place + blanks(place, 9) + " " : "");
   }
 
   void printGap(const Gap& gap, const Placed& member, const std::string& indent) {
@@ -48,11 +53,10 @@ private:
       notes += format("  from bit {0}", member.bitOffset);
     if (member.type().elementCount() > 1)
       notes += format("  stride {0}", member.arrayStride);
-    text_ += format("{0}{1}{2}{3}\n",
-                    columns(std::to_string(member.offset), std::to_string(member.size),
-                            registerAt(member.offset)),
-                    indent, declarationOf(*member.field),
-                    notes.empty() ? "" : style_.paint(Tint::Faint, notes));
+    text_ += columns(std::to_string(member.offset), std::to_string(member.size),
+                     registerAt(member.offset));
+    text_.append(indent).append(declarationOf(*member.field));
+    text_.append(notes.empty() ? "" : style_.paint(Tint::Faint, notes)).push_back('\n');
     printInside(member, indent + "  ");
   }
 

@@ -49,10 +49,11 @@ void measure(const Job& job, int rounds) {
       SourceStore store;
       Analyzer().analyze(job, store, {}, CppParsing::NamedPairs);
     });
-    // As in the server, each round reads every other file from the disk again.
+    // As in the server, each round looks at every other file on the disk again.
     const auto document = edited(first->budgets.front().entry->site.statement, round);
     edit.time([&] {
       SourceStore store({{document->path(), document}});
+      store.reuse(disk);
       warm.analyze(job, store, document->path(), CppParsing::Deferred);
     });
   }

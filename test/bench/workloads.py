@@ -44,19 +44,23 @@ def engines(suites: Path, corpus: Path, scratch: Path) -> list[Workload]:
 
 
 def header(index: int) -> str:
-    """Five structs, two buffers and thirty functions, in the proportions of an engine's headers."""
+    """Structs, buffers, macros, functions and a part for C++, in about the proportions of Wicked Engine."""
     rng = random.Random(index)
     lines = ["#pragma once", f"#define SCALE_{index}(x) ((x) * {index + 1}.0f)"]
+    lines += [f"#define OPTION_{index}_{number} (1u << {number % 32}) // What it turns on." for number in range(40)]
+    lines.append("#ifdef __cplusplus")
+    lines += [f"inline void SetValue{n}(float value) {{ data[{n}] = PackHalf(value, scale); }}" for n in range(80)]
+    lines.append("#endif")
     for number in range(5):
         inner = [f"    Data{index}_{number - 1} inner;"] if number else []
-        members = [f"    {rng.choice(TYPES)} member{n}; // What the member is for." for n in range(22)]
+        members = [f"    {rng.choice(TYPES)} member{n}; // What the member is for." for n in range(18)]
         lines += [f"struct Data{index}_{number} {{", *members, *inner, "};"]
     lines += [
         f"cbuffer Frame{index} : register(b{index}) {{ Data{index}_2 frame{index}; }};",
         f"StructuredBuffer<Data{index}_4> items{index} : register(t{index});",
         f"Texture2D<float4> image{index};",
     ]
-    for number in range(30):
+    for number in range(42):
         call = f"shade{index}_{number - 1}(v.zyx, uv)" if number % 5 else "v"
         lines += [
             "// What the function computes, and the paper that it comes from.",
