@@ -83,7 +83,7 @@ private:
   }
 
   void visitName(Frame& frame, TokenIndex name, Liveness liveness) {
-    if (liveness.isDead)
+    if (liveness.isDead || entry_.unknown)
       return;
     const auto lost = finder_.lostNames_.find(tokens_.symbol(name));
     if (lost != finder_.lostNames_.end() && !program_.lookup().isDeclared(lost->first) &&
@@ -93,6 +93,12 @@ private:
     const TokenIndex call = tokens_.is(name + 1, "(") ? name + 1 : tokens_.afterAngles(name + 1);
     const Declarations callees =
         tokens_.is(call, "(") ? program_.callees(frame.body, call) : Declarations{};
+    // A call may go to any overload, so their number multiplies that of the calls.
+    if ((followed_ += callees.size()) > limits::followedCalls)
+      entry_.unknown = {format("it makes more than the limit of {0:N} calls, each possible "
+                               "overload counted",
+                               limits::followedCalls),
+                        entry_.site.name};
     for (const DeclarationId callee : callees)
       if (finder_.reach_.leadsToTarget(callee))
         visit(flow_.enter(frame, call, callee),
@@ -170,6 +176,7 @@ private:
   std::map<DeclarationId, std::vector<Call>> calls_;
   std::map<const Local*, bool> payloads_;
   std::size_t depth_ = 0;
+  std::size_t followed_ = 0;
 };
 
 AccessFinder::AccessFinder(Program& program, const Declarations& variables, const Faults& faults)

@@ -130,6 +130,7 @@ private:
     std::set<std::int64_t> others = otherThanInitial(stored, type);
     if (stored.isRunTime() || (others.empty() && !stored.mayBeOtherConstant))
       return false;
+    const std::size_t mostOthers = initial_.mayBeOtherConstant ? 2 : 1;
     bool isRead = false;
     for (const Cursor& other : all) {
       isRead |= other.access->kind != AccessKind::Write && other.mayMeet(store);
@@ -138,8 +139,10 @@ private:
       if (other.access->kind == AccessKind::Atomic || other.access->stored.isRunTime())
         return false;
       others.merge(otherThanInitial(other.access->stored, type));
+      if (others.size() > mostOthers)
+        return false;
     }
-    return isRead && others.size() <= (initial_.mayBeOtherConstant ? 2U : 1U);
+    return isRead && others.size() <= mostOthers;
   }
 
   bool keepsVectorsWhole_;

@@ -19,6 +19,7 @@ inline constexpr std::size_t parserStackBytes = 4U << 20;
 /// Brackets in brackets, and structs in structs.
 inline constexpr std::size_t nesting = 256;
 inline constexpr std::size_t callDepth = 1'000;
+inline constexpr std::size_t followedCalls = 1'000'000;
 inline constexpr unsigned templateDepth = 256;
 inline constexpr std::size_t templateInstances = 50'000;
 /// Members of all buffers once nested structs are spelled out; an array counts once.

@@ -118,6 +118,12 @@ TEST(Limits, CallDepth) {
                 "calls are nested deeper than the limit of 1,000");
 }
 
+TEST(Limits, CallsTimesOverloads) {
+  expectRefusal("groupshared int g;" + repeated("void f(T{0} t) {{ g = 1; }", 1100) +
+                    "[numthreads(1, 1, 1)] void main() {" + repeated("f(x);", 1100) + "}",
+                "limit of 1,000,000 calls");
+}
+
 TEST(Limits, AStackOverflowInClangCostsOneUnit) {
   expectRefusal("cbuffer C { float a[int(" + repeated("1.0 + ", 400'000) + "1)]; };",
                 "Clang crashed or ran out of stack");
