@@ -229,12 +229,6 @@ private:
         cell.detail = format("{0}{1} {2}", vector == 0 ? cell.detail + " · " : "",
                              type.orientation == Orientation::RowMajor ? "row" : "column", vector);
       ++vector;
-      // A narrow cell cuts its name short, which must not hide the index.
-      if (type.isArray()) {
-        const std::size_t bracket = cell.name.find('[', cell.name.rfind('.') + 1);
-        cell.detail = cell.name.substr(bracket) + " " + cell.detail;
-        cell.name.resize(bracket);
-      }
       if (const auto width = placed.field->bitWidth) {
         cell.firstBit += placed.bitOffset;
         cell.bits = *width;

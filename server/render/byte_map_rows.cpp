@@ -17,7 +17,8 @@ std::string labelOf(const Cell& cell) {
   std::string name;
   char previous = ' ';
   for (const char character : escaped(cell.name)) {
-    if (previous == '_' || previous == '.' || (llvm::isLower(previous) && llvm::isUpper(character)))
+    if (previous == '_' || previous == '.' || character == '[' ||
+        (llvm::isLower(previous) && llvm::isUpper(character)))
       name += "<wbr>";
     name += character;
     previous = character;

@@ -41,6 +41,12 @@ test('shows the budget error', function()
   assert_has(finding('tgsm-budget').message, '65,540 bytes')
 end)
 
+test('passes settings on', function()
+  await('the Vulkan warning', function()
+    return finding('vulkan-layout-differs') ~= nil
+  end)
+end)
+
 test('explains padding on hover', function()
   vim.fn.search([[\<tint;]])
   vim.lsp.buf.hover()

@@ -12,17 +12,16 @@ cpSync(`${docs}/examples/lighting.hlsl`, `${folder}/lighting.hlsl`);
 
 // Debian's default fonts are far wider than those of Windows and macOS.
 process.env.FONTCONFIG_FILE = resolve("fonts.conf");
-const alias = (font) => (family) =>
-  `<match><test name="family"><string>${family}</string></test>
-   <edit name="family" binding="strong"><string>${font}</string></edit></match>`;
 writeFileSync(
   "fonts.conf",
-  `<fontconfig>${["system-ui", "sans-serif", "sans"].map(alias("Inter")).join("")}
-   ${["monospace"].map(alias("JetBrains Mono")).join("")}<include>/etc/fonts/fonts.conf</include></fontconfig>`,
+  `<fontconfig><dir>/usr/share/fonts</dir><cachedir>${resolve("font-cache")}</cachedir>
+     <alias><family>monospace</family><prefer><family>JetBrains Mono</family></prefer></alias>
+     <match><edit name="family" mode="append_last"><string>Inter</string></edit></match>
+   </fontconfig>`,
 );
 
 const code = await VsCode.start(folder, {
-  view: { viewport: { width: 1440, height: 800 }, deviceScaleFactor: 1.5 },
+  view: { viewport: { width: 1640, height: 800 }, deviceScaleFactor: 1.5 },
   settings: {
     "workbench.colorTheme": "Dark Modern",
     "workbench.activityBar.location": "hidden",
@@ -31,6 +30,8 @@ const code = await VsCode.start(folder, {
     "editor.fontSize": 13,
     "editor.minimap.enabled": false,
     "editor.hover.above": false,
+    "editor.occurrencesHighlight": "off",
+    "editor.scrollbar.horizontal": "hidden",
     "editor.lightbulb.enabled": "off",
     "breadcrumbs.enabled": false,
   },
@@ -50,7 +51,7 @@ try {
   await code.page.screenshot({ path: `${docs}/images/editor.png` });
 
   const page = await code.browser.newPage({
-    viewport: { width: 1100, height: 400 },
+    viewport: { width: 1180, height: 400 },
     deviceScaleFactor: 1.5,
   });
   const options = { cwd: `${import.meta.dirname}/showcase`, encoding: "utf8" };

@@ -32,6 +32,10 @@ function! s:ShowsTheBudgetError() abort
   call assert_match('65,540 bytes', s:Finding('tgsm-budget').text)
 endfunction
 
+function! s:PassesSettingsOn() abort
+  call s:Await('the Vulkan warning', {-> !empty(s:Finding('vulkan-layout-differs'))})
+endfunction
+
 function! s:ExplainsPaddingOnHover() abort
   call search('\<tint;')
   ALEHover
@@ -71,11 +75,12 @@ function! s:HasHelp() abort
 endfunction
 
 let s:tests = ['DetectsTheFileType', 'ShowsTheBudgetError', 'ExplainsPaddingOnHover', 'FixesTheHazard',
-      \ 'ShowsTheLayoutAsItIsEdited', 'SelectsAVariant', 'HasHelp']
+      \ 'PassesSettingsOn', 'ShowsTheLayoutAsItIsEdited', 'SelectsAVariant', 'HasHelp']
 let s:report = []
 let s:failed = 0
 
 let g:ale_hover_to_preview = 1
+let g:hlsl_layout_settings = {'portable': v:true}
 let &runtimepath .= ',' . $PLUGIN
 filetype plugin on
 syntax on

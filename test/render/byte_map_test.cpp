@@ -21,7 +21,10 @@ std::string pageOf(std::string_view files, const std::string& arguments = "") {
 /// One map as text: "0: a/0+4 padding/4+12", with each cell's first byte in its row and its size.
 /// `{name … }` is a fold, `~` marks a member that moves on the other target, and `!` a mismatch.
 std::string sketchOf(llvm::StringRef page, const std::string& map = "own") {
-  llvm::StringRef rest = page.split("<div class=\"map " + map).second;
+  llvm::SmallVector<llvm::StringRef> parts;
+  page.split(parts, "<wbr>");
+  const std::string unbroken = llvm::join(parts, "");
+  llvm::StringRef rest = llvm::StringRef(unbroken).split("<div class=\"map " + map).second;
   rest = rest.substr(0, std::min(rest.find("<div class=\"map "), rest.find("<div class=\"notes")));
   const llvm::Regex piece(
       R"re(<div class="row"><span class="gutter"><i>[^<]*</i>([0-9]+)|)re"
@@ -69,9 +72,10 @@ TEST(ByteMap, AMemberBehindAFoldKeepsItsColumn) {
 
 TEST(ByteMap, FoldsALongArrayAndSumsUpAHugeOne) {
   EXPECT_EQ(sketchOf(pageOf("cbuffer C { float4 a[5]; };")),
-            "{a 0: a/0+16 {4 more elements 16: a/0+16 32: a/0+16 48: a/0+16 64: a/0+16 } }");
+            "{a 0: a[0]/0+16 {4 more elements 16: a[1]/0+16 32: a[2]/0+16 48: a[3]/0+16 64: "
+            "a[4]/0+16 } }");
   EXPECT_EQ(sketchOf(pageOf("cbuffer C { float4 a[100000][1000]; };")),
-            "{a 0: a/0+16 16: (99,999,999 more elements, to byte 1,599,999,999) }");
+            "{a 0: a[0][0]/0+16 16: (99,999,999 more elements, to byte 1,599,999,999) }");
 }
 
 TEST(ByteMap, DrawsBitFieldsToScale) {
