@@ -29,7 +29,7 @@ void Card::addLine(std::string_view line) {
 }
 
 void Card::addFigure(std::string_view lines) {
-  if (!lines.empty())
+  if (!lines.empty() && text_.find(lines) == std::string::npos)
     addBlock("text", lines);
 }
 

@@ -16,7 +16,7 @@ public:
   /// Starts a paragraph.
   void addHeading(std::string_view title, std::string_view detail);
   void addLine(std::string_view line);
-  /// Lines of fixed width.
+  /// Lines of fixed width. A figure that the card has already is left out.
   void addFigure(std::string_view lines);
 
   const std::string& text() const { return text_; }

@@ -12,17 +12,15 @@ constexpr std::uint64_t rowsOfBuffer = 8;
 /// Stands for the shading of a gap, so that a cell is one byte until the end.
 constexpr char gapCell = '\0';
 
-/// "[tint======]"; a long name keeps its end, which says the most.
-std::string boxFor(llvm::StringRef name, std::size_t cells, char fill) {
-  std::string box(cells, fill);
-  box.front() = '[';
-  box.back() = ']';
-  const llvm::StringRef shown = name.take_back(cells - 2);
-  for (std::size_t at = 0; at < shown.size(); ++at)
-    box[at + 1] = llvm::isPrint(shown[at]) ? shown[at] : '?';
-  if (shown.size() < name.size())
-    box[1] = '~';
-  return box;
+/// "[tint======]". A long path loses its parents, and then its end.
+std::string boxFor(llvm::StringRef path, std::size_t cells, char fill) {
+  const std::size_t room = cells - 2;
+  while (path.size() > room && path.contains('.'))
+    path = path.split('.').second;
+  std::string name = path.size() > room ? path.take_front(room - 1).str() + '~' : path.str();
+  std::ranges::replace_if(name, std::not_fn(llvm::isPrint), '?');
+  name.resize(room, fill);
+  return '[' + name + ']';
 }
 
 } // namespace

@@ -26,7 +26,7 @@ class Editor:
         unit = workload.units[0]
         path = workload.root / unit.file
         self.process = subprocess.Popen([binary, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self.document = {"uri": path.as_uri()}
+        self.document: Json = {"uri": path.as_uri()}
         self.version = 1
         text = path.read_text(errors="replace") + PROBE
         self.probe_line = text.count("\n") - 2

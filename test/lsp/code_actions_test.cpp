@@ -51,7 +51,7 @@ TEST(ServerCodeActions, IgnoreAFindingInTheFilesOwnStyle) {
   EXPECT_THAT(editor.diagnostics("a.hlsl"), IsEmpty());
 }
 
-TEST(ServerCodeActions, DISABLED_MendAHeaderFromItsInclude) {
+TEST(ServerCodeActions, MendAHeaderFromItsInclude) {
   Editor editor("#include \"fog.hlsli\"\n//// fog.hlsli\ncbuffer Fog {\n  float2 range;\n  float3 "
                 "tint;\n};\n");
   editor.open("a.hlsl");
