@@ -19,6 +19,15 @@ std::uint32_t clampedAt(const Json& position, const char* key) {
       std::clamp(position.at(key).get<double>(), 0.0, double{UINT32_MAX}));
 }
 
+/// Some clients send a byte order mark as text. Blanks of its width keep every column right.
+std::shared_ptr<const SourceFile> fileOf(const std::string& path, std::string text,
+                                         ColumnUnit unit) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  if (text.starts_with(mark))
+    text.replace(0, mark.size(), unit == ColumnUnit::Byte ? mark.size() : 1, ' ');
+  return std::make_shared<SourceFile>(path, std::move(text));
+}
+
 } // namespace
 
 Documents::Documents(const Client& client)
@@ -32,7 +41,7 @@ std::string Documents::open(const Json& params) {
   const std::string language = item.value("languageId", "");
   Document document{.uri = uri,
                     .version = item.value("version", 0),
-                    .text = std::make_shared<SourceFile>(path, item.at("text")),
+                    .text = fileOf(path, item.at("text"), columns_),
                     .isCpp = language == "cpp" || language == "c",
                     .isVirtual = !protocol::pathOfUri(uri)};
   documents_[path] = std::move(document);
@@ -50,7 +59,7 @@ std::string Documents::change(const Json& params) {
     std::string changed = change.at("text");
     if (change.contains("range") && !change["range"].is_null())
       changed = applyEdits(*text, {{rangeIn(*text, change["range"]), changed}});
-    text = std::make_shared<SourceFile>(path, std::move(changed));
+    text = fileOf(path, std::move(changed), columns_);
   }
   document.text = text;
   if (const Json version = params["textDocument"].value("version", Json()); version.is_number())

@@ -1,6 +1,7 @@
 #include "server/lsp/session.h"
 
 #include "analysis/files/paths.h"
+#include "analysis/project/build_files.h"
 #include "analysis/project/shader_tools_config.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -68,7 +69,9 @@ void Session::didOpen(const Json& params) {
   const auto holdsIt = [&](const std::string& folder) { return isInside(path, folder); };
   if (isShaderHeaderPath(path) && llvm::none_of(client_.folders, holdsIt) &&
       llvm::none_of(extraFolders_, holdsIt)) {
-    extraFolders_.insert(folderOf(path));
+    SourceStore store;
+    extraFolders_.insert(
+        folderOf(findAbove(store, folderOf(path), projectFileName).value_or(path)));
     scanFolders();
   }
   scheduler_.fileChanged(path);

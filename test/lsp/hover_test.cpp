@@ -116,6 +116,16 @@ TEST(ServerHover, KeepsNamesAsTextInMarkdown) {
                     HasSubstr(R"(**\_\_Fog\_\_.\_tint\_**)"), HasSubstr(R"(!\[x\](y)\<b\>)")));
 }
 
+TEST(ServerHover, ReadsATextAsWindowsSavesIt) {
+  Editor editor;
+  editor.write("a.hlsl",
+               "\xEF\xBB\xBF// dxc: -D N=2\r\ncbuffer F {\r\n\tfloat4 a[N]; float tint; };");
+  editor.open("a.hlsl");
+  EXPECT_THAT(editor.hover("a.hlsl", "tint"), HasSubstr("offset 32"));
+  editor.replace("a.hlsl", "2", "3");
+  EXPECT_THAT(editor.hover("a.hlsl", "tint"), HasSubstr("offset 48"));
+}
+
 TEST(ServerHover, CountsColumnsAsTheClientDoes) {
   const std::vector<std::pair<const char*, int>> cases{
       {"{}", 26},

@@ -80,6 +80,21 @@ TEST(ServerProjects, AHeaderAloneIsReadAsAShaderIncludesIt) {
   EXPECT_THAT(editor.diagnostics("tile.hlsli"), IsEmpty()) << "the budget is the shader's finding";
 }
 
+TEST(ServerProjects, AHeaderOutsideAnyWorkspaceFindsItsProject) {
+  Editor editor(R"(#include "inc/b.hlsli"
+//// inc/b.hlsli
+cbuffer B { float4 taps[COUNT]; float last; };
+//// hlsl-layout.json
+{"version": 1, "shaders": [{"files": ["a.hlsl"], "args": ["-DCOUNT=2"]}]})",
+                {{"rootUri", nullptr}});
+  editor.open("inc/b.hlsli");
+  editor.readUntil([&] {
+    return !editor.received("hlslLayout/analyzed").empty() &&
+           editor.published("inc/b.hlsli").empty();
+  });
+  EXPECT_THAT(editor.hover("inc/b.hlsli", "last"), HasSubstr("offset 32"));
+}
+
 TEST(ServerProjects, AHeaderFindsAShaderThatOpensLater) {
   Editor editor("//// a.hlsl\n\n//// b.hlsli\ncbuffer B { float4 taps[COUNT]; float last; };\n");
   editor.open("b.hlsli");

@@ -16,6 +16,7 @@ namespace process = boost::process;
 
 #include <array>
 #include <csignal>
+#include <cstdlib>
 
 namespace hlsl_layout::test {
 namespace asio = boost::asio;
@@ -57,14 +58,16 @@ ServerProcess::ServerProcess(Channel channel) : state_(std::make_unique<State>()
   // A server that has crashed should fail its test, and not end the whole run.
   std::signal(SIGPIPE, [](int) {});
 #endif
+  // Lets the same tests run on a build with a sanitizer.
+  const char* other = std::getenv("HLSL_LAYOUT_SERVER");
+  const std::string binary = other ? other : HLSL_LAYOUT_BINARY;
   State& state = *state_;
   if (channel == Channel::Stdio) {
-    state.child = process::child(HLSL_LAYOUT_BINARY, "lsp", (process::std_in < state.input),
+    state.child = process::child(binary, "lsp", (process::std_in < state.input),
                                  (process::std_out > state.output));
     return;
   }
-  state.child =
-      process::child(HLSL_LAYOUT_BINARY, "lsp", "--port", "0", (process::std_err > state.output));
+  state.child = process::child(binary, "lsp", "--port", "0", (process::std_err > state.output));
   std::string line;
   asio::read_until(state.output, asio::dynamic_buffer(line), '\n');
   const auto port = static_cast<std::uint16_t>(std::stoi(line.substr(line.rfind(':') + 1)));
