@@ -60,14 +60,14 @@ Fix ignoring(const Finding& finding) {
 
 class ActionList {
 public:
-  ActionList(const Review& review, Analyzer& analyzer, const Client& client,
+  ActionList(const Review& review, FixFinder& fixes, const Client& client,
              const Documents& documents)
-      : review_(review), analyzer_(analyzer), client_(client), documents_(documents) {}
+      : review_(review), fixes_(fixes), client_(client), documents_(documents) {}
 
   void addQuickFixes(const SourceRange& range) {
     const std::vector<const ShownFinding*> findings = findingsAt(range, review_);
     for (const ShownFinding* shown : findings) {
-      const std::vector<Fix> fixes = fixesFor(shown->merged);
+      const std::vector<Fix> fixes = fixes_.fixesFor(shown->merged);
       for (const Fix& fix : fixes)
         add(fix, *shown, &fix == fixes.data() && fix.safety == Safety::Safe);
     }
@@ -104,19 +104,6 @@ public:
   Json take() { return std::move(actions_); }
 
 private:
-  /// A finding that only other variants have is mended in the worst of them.
-  std::vector<Fix> fixesFor(const MergedFinding& merged) {
-    const Job& job = (*review_.jobs)[merged.worst];
-    std::shared_ptr<const Analysis>& analysis = analyses_[merged.worst];
-    if (!analysis)
-      analysis = merged.worst == review_.active ? review_.analysis
-                                                : analyzer_.analyze(job, *review_.store);
-    for (const Finding& finding : analysis->findings)
-      if (finding.where == merged.finding.where && finding.message == merged.finding.message)
-        return analyzer_.fixesFor(finding, *analysis, job, *review_.store);
-    return {};
-  }
-
   void add(const Fix& fix, const ShownFinding& shown, bool isPreferred) {
     if (llvm::is_contained(offered_, fix.edits))
       return;
@@ -170,24 +157,23 @@ private:
   }
 
   const Review& review_;
-  Analyzer& analyzer_;
+  FixFinder& fixes_;
   const Client& client_;
   const Documents& documents_;
-  std::map<std::size_t, std::shared_ptr<const Analysis>> analyses_;
   std::vector<std::vector<TextEdit>> offered_;
   Json actions_ = Json::array();
 };
 
 } // namespace
 
-Json codeActionsFor(const Json& params, const Review& review, Analyzer& analyzer,
+Json codeActionsFor(const Json& params, const Review& review, FixFinder& fixes,
                     const Client& client, const Documents& documents) {
   const Json::json_pointer only("/context/only");
   const auto isWanted = [&](const char* kind) {
     return !params.contains(only) || params[only].empty() || llvm::count(params[only], kind) != 0;
   };
   const SourceRange range = documents.rangeIn(*review.text, params.at("range"));
-  ActionList actions(review, analyzer, client, documents);
+  ActionList actions(review, fixes, client, documents);
   if (isWanted("quickfix"))
     actions.addQuickFixes(range);
   if (isWanted("refactor"))

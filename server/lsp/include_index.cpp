@@ -18,7 +18,7 @@ constexpr std::size_t variantsSampled = 4;
 void IncludeIndex::scan(const std::shared_ptr<Projects>& projects,
                         std::vector<std::string> folders) {
   isScanning_ = true;
-  workers_.add([this, projects, folders = std::move(folders), scan = ++latestScan_] {
+  workers_.post([this, projects, folders = std::move(folders), scan = ++latestScan_] {
     if (scan != latestScan_)
       return;
     const std::vector<std::string> shaders = projects->searchForShaders(folders);
@@ -46,7 +46,7 @@ void IncludeIndex::fileChanged(const std::shared_ptr<Projects>& projects, const 
   const std::vector<std::string> hosts = hostsOf(path);
   if (!isShaderPath(path) && hosts.empty())
     return;
-  workers_.add([this, projects, shader = isShaderPath(path) ? path : hosts.front()] {
+  workers_.post([this, projects, shader = isShaderPath(path) ? path : hosts.front()] {
     SourceStore store;
     loop_.post([this, shader, includes = includesOf(shader, *projects, store)] {
       for (auto& [file, known] : hosts_)

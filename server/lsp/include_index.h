@@ -1,9 +1,9 @@
 #pragma once
 
+#include "analysis/frontend/worker_pool.h"
 #include "analysis/rules/analyzer.h"
 #include "protocol/transport.h"
 #include "server/lsp/projects.h"
-#include "server/lsp/workers.h"
 
 #include <atomic>
 #include <functional>
@@ -18,7 +18,8 @@ public:
   /// Runs after the search for shaders and after each shader; last with `done == total`.
   using Progress = std::function<void(std::size_t done, std::size_t total)>;
 
-  IncludeIndex(protocol::Transport& loop, Workers& workers, Analyzer& analyzer, Progress onProgress)
+  IncludeIndex(protocol::Transport& loop, WorkerPool& workers, Analyzer& analyzer,
+               Progress onProgress)
       : loop_(loop), workers_(workers), analyzer_(analyzer), onProgress_(std::move(onProgress)) {}
 
   /// Drops a scan that is still running.
@@ -36,7 +37,7 @@ private:
   void record(const std::string& shader, const std::vector<std::string>& includes);
 
   protocol::Transport& loop_;
-  Workers& workers_;
+  WorkerPool& workers_;
   Analyzer& analyzer_;
   Progress onProgress_;
   std::atomic<std::uint64_t> latestScan_ = 0;

@@ -87,8 +87,10 @@ void Requests::codeAction(const Call& call, const ReviewPointer& review) {
     return connection_.reply(call.id, Json::array());
   answerOnWorker(call, review,
                  [params = call.params, review, &analyzer = session_.analyzer(),
-                  client = session_.client(), documents = session_.documents()] {
-                   return codeActionsFor(params, *review, analyzer, client, documents);
+                  bystanders = session_.bystandersOf(*review), client = session_.client(),
+                  documents = session_.documents()] {
+                   FixFinder fixes(*review, analyzer, bystanders);
+                   return codeActionsFor(params, *review, fixes, client, documents);
                  });
 }
 
@@ -134,7 +136,7 @@ void Requests::selectVariant(const Call& call, const ReviewPointer& review) {
 
 void Requests::answerOnWorker(const Call& call, const ReviewPointer& review,
                               std::function<Json()> work) {
-  session_.workers().add([this, call, review, work = std::move(work)] {
+  session_.workers().post([this, call, review, work = std::move(work)] {
     std::packaged_task<Json()> task(work);
     task();
     loop_.post([this, call, review, result = task.get_future().share()] {

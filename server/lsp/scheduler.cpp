@@ -88,7 +88,7 @@ void Scheduler::start(const std::string& path) {
   entry.run = std::make_shared<Run>(analyzer_, hooks_.orderFor(path));
   entry.changedSince.clear();
   entry.isPatient = true;
-  workers_.add([this, run = entry.run] { work(run, 0ms); });
+  workers_.post([this, run = entry.run] { work(run, 0ms); });
   loop_.postAfter(patience, [this, weakRun = std::weak_ptr(entry.run)] {
     const auto run = weakRun.lock();
     if (Entry* waiting = run ? entryOf(*run) : nullptr) {
@@ -122,7 +122,7 @@ void Scheduler::take(const std::shared_ptr<Run>& run, const std::shared_ptr<cons
   entry->isShown = false;
   if (!review->isComplete) {
     entry->isBusy = true;
-    workers_.add([this, run] { work(run, timeSlice); });
+    workers_.post([this, run] { work(run, timeSlice); });
   }
   showIfReady(run->path);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "analysis/frontend/worker_pool.h"
 #include "protocol/transport.h"
 #include "server/lsp/reviewer.h"
-#include "server/lsp/workers.h"
 
 #include <atomic>
 #include <chrono>
@@ -26,7 +26,7 @@ public:
     Waiter onReview;
   };
 
-  Scheduler(protocol::Transport& loop, Workers& workers, Analyzer& analyzer, Hooks hooks)
+  Scheduler(protocol::Transport& loop, WorkerPool& workers, Analyzer& analyzer, Hooks hooks)
       : loop_(loop), workers_(workers), analyzer_(analyzer), hooks_(std::move(hooks)) {}
 
   /// Reviews a document, for the first time or again.
@@ -78,7 +78,7 @@ private:
   Entry* entryOf(const Run& run);
 
   protocol::Transport& loop_;
-  Workers& workers_;
+  WorkerPool& workers_;
   Analyzer& analyzer_;
   Hooks hooks_;
   std::map<std::string, Entry> entries_;

@@ -150,6 +150,15 @@ const Places* Session::placesOf(const std::shared_ptr<const Review>& review) {
   return view.places.get();
 }
 
+Bystanders Session::bystandersOf(const Review& review) const {
+  Bystanders bystanders{.projects = projects_};
+  for (const ShownFinding& shown : review.findings)
+    if (const std::string& path = shown.merged.finding.where.file->path();
+        !bystanders.byFile.contains(path))
+      bystanders.byFile[path] = hostsOf(path);
+  return bystanders;
+}
+
 ReviewOrder Session::orderFor(const std::string& path) {
   View& view = views_.at(path);
   view.orderedAt = std::chrono::system_clock::now();

@@ -3,6 +3,7 @@
 #include "protocol/connection.h"
 #include "server/lsp/diagnostics.h"
 #include "server/lsp/disk_watch.h"
+#include "server/lsp/fix_finder.h"
 #include "server/lsp/include_index.h"
 #include "server/lsp/places.h"
 #include "server/lsp/progress.h"
@@ -31,13 +32,14 @@ public:
   void selectVariant(const std::string& path, std::string label);
   /// Made when first asked for; null if the review has no analysis.
   const Places* placesOf(const std::shared_ptr<const Review>& review);
+  Bystanders bystandersOf(const Review& review) const;
 
   const Client& client() const { return client_; }
   const EditorSettings& settings() const { return settings_; }
   const Documents& documents() const { return documents_; }
   Scheduler& scheduler() { return scheduler_; }
   Analyzer& analyzer() { return analyzer_; }
-  Workers& workers() { return workers_; }
+  WorkerPool& workers() { return workers_; }
 
 private:
   /// What is kept for an open document.
@@ -78,8 +80,8 @@ private:
   IncludeIndex index_;
   /// Last, so that their threads end before what they use. Two, so that one slow document or fix
   /// holds up no other.
-  Workers workers_{2};
-  Workers indexWorker_{1};
+  WorkerPool workers_{2};
+  WorkerPool indexWorker_{1};
 };
 
 } // namespace hlsl_layout::lsp

@@ -52,19 +52,45 @@ TEST(ServerVariants, ThePickOutlastsEdits) {
                std::runtime_error);
 }
 
-TEST(ServerVariants, AFindingOfAnotherVariantCanBeFixed) {
-  Editor editor(R"(cbuffer Fog {
-  vector<float, WIDTH> range;
+bool offersPadding(Editor& editor, const std::string& name) {
+  return editor.actions(name, "tint").dump().find("explicit") != std::string::npos;
+}
+
+TEST(ServerVariants, OfferNoFixThatHarmsAnotherOne) {
+  for (const auto& [other, isOffered] : {std::pair("uint2", true), std::pair("float", false)}) {
+    Editor editor(std::string(R"(typedef RANGE Range;
+cbuffer Fog {
+  Range range;
   float3 tint;
 };
 //// hlsl-layout.json
-{"version": 1, "shaders": [{"files": ["a.hlsl"], "variants": {"WIDTH": [1, 2]}}]})");
-  editor.open("a.hlsl");
-  const Json actions = editor.actions("a.hlsl", "tint");
-  ASSERT_THAT(actions, Not(IsEmpty()));
-  for (const Json& action : actions)
-    EXPECT_THAT(action.at("title"), Not(HasSubstr("explicit")))
-        << "a pad would move 'tint' in the first";
+{"version": 1, "shaders": [{"files": ["a.hlsl"], "variants": {"RANGE": ["OTHER", "float2"]},
+                            "args": ["-DOTHER=)") +
+                  other + "\"]}]}");
+    editor.open("a.hlsl");
+    EXPECT_EQ(offersPadding(editor, "a.hlsl"), isOffered) << other;
+  }
+}
+
+TEST(ServerProjects, OfferNoFixThatHarmsAnotherShader) {
+  Editor editor(R"(#include "fog.hlsli"
+ConstantBuffer<Fog> fog;
+//// b.hlsl
+#include "fog.hlsli"
+//// fog.hlsli
+struct Fog {
+  float2 range;
+  float3 tint;
+};
+)");
+  for (const char* name : {"a.hlsl", "b.hlsl"}) {
+    editor.open(name);
+    editor.diagnostics(name);
+  }
+  editor.open("fog.hlsli");
+  EXPECT_TRUE(offersPadding(editor, "fog.hlsli"));
+  editor.replace("b.hlsl", "\n", "\nStructuredBuffer<Fog> fogs;\n");
+  EXPECT_FALSE(offersPadding(editor, "fog.hlsli"));
 }
 
 TEST(ServerProjects, AHeaderAloneIsReadAsAShaderIncludesIt) {
