@@ -37,8 +37,8 @@ bool isCommentLine(llvm::StringRef line) {
 std::vector<Directive> directivesFor(const SourceFile& file, std::uint32_t line) {
   std::vector<Directive> found;
   readDirective(file, line, found);
-  while (line > 0 && isCommentLine(file.line(--line)))
-    readDirective(file, line, found);
+  for (; line > 0 && isCommentLine(file.line(line - 1)); --line)
+    readDirective(file, line - 1, found);
   return found;
 }
 

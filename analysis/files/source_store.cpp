@@ -18,6 +18,14 @@ constexpr bool keepsSpelling = true;
 constexpr bool keepsSpelling = false;
 #endif
 
+std::optional<FileStamp> stampOf(const fs::file_status& status) {
+  // A file that has just been written may be written again within the same tick of its clock.
+  constexpr std::chrono::seconds coarsestTick(2);
+  if (status.getLastModificationTime() + coarsestTick >= std::chrono::system_clock::now())
+    return std::nullopt;
+  return FileStamp{status.getUniqueID(), status.getSize(), status.getLastModificationTime()};
+}
+
 } // namespace
 
 std::shared_ptr<const SourceFile> SourceStore::read(const std::string& path) {
@@ -45,14 +53,6 @@ void SourceStore::reuse(SourceStore& earlier) {
   earlierFiles_ = earlier.files_;
 }
 
-std::optional<SourceStore::Stamp> SourceStore::stampOf(const fs::file_status& status) {
-  // A file that has just been written may be written again within the same tick of its clock.
-  constexpr std::chrono::seconds coarsestTick(2);
-  if (status.getLastModificationTime() + coarsestTick >= std::chrono::system_clock::now())
-    return std::nullopt;
-  return Stamp{status.getUniqueID(), status.getSize(), status.getLastModificationTime()};
-}
-
 bool SourceStore::isFileAsSpelled(const std::string& path) {
   if (overlays_.contains(path) || base_)
     return overlays_.contains(path) || base_->isFileAsSpelled(path);
@@ -69,6 +69,11 @@ std::optional<std::string> SourceStore::find(const std::string& path) {
 
 bool SourceStore::isFile(const std::string& path) {
   return lookUp(path).isFile;
+}
+
+std::string SourceStore::canonical(const std::string& path) {
+  Entry entry = lookUp(path);
+  return entry.found ? std::move(entry.canonical) : canonicalPath(path);
 }
 
 SourceStore::Entry SourceStore::lookUp(const std::string& path) {

@@ -14,14 +14,13 @@
 #include <unordered_map>
 #include <vector>
 
-namespace llvm::sys::fs {
-class file_status;
-} // namespace llvm::sys::fs
-
 namespace hlsl_layout {
 
 /// Texts that stand in for the disk's, by canonical path: unsaved documents, or a fix on trial.
 using Overlays = std::map<std::string, std::shared_ptr<const SourceFile>>;
+
+/// What tells that a file on the disk is still the same.
+using FileStamp = std::tuple<llvm::sys::fs::UniqueID, std::uint64_t, llvm::sys::TimePoint<>>;
 
 /// One view of the files, shared by units and threads. It reads and looks up each path once and
 /// never again, so it lives for one run, or for one round of analysis in the server.
@@ -37,6 +36,8 @@ public:
   /// The file or folder at an absolute path, found as Windows would: in any letter case.
   std::optional<std::string> find(const std::string& path);
   bool isFile(const std::string& path);
+  /// The one path that the store knows the file by, whether or not it exists.
+  std::string canonical(const std::string& path);
   /// The same for a name that is always spelled one way, such as a project file's. It spares the
   /// listing of each folder that has no such file.
   bool isFileAsSpelled(const std::string& path);
@@ -46,19 +47,16 @@ public:
   void reuse(SourceStore& earlier);
 
 private:
-  /// What tells that a file on the disk is still the same.
-  using Stamp = std::tuple<llvm::sys::fs::UniqueID, std::uint64_t, llvm::sys::TimePoint<>>;
   struct Text {
     std::shared_ptr<const SourceFile> file;
-    std::optional<Stamp> stamp;
+    std::optional<FileStamp> stamp;
   };
   struct Entry {
     std::optional<std::string> found;
     bool isFile = false;
     std::string canonical;
-    std::optional<Stamp> stamp;
+    std::optional<FileStamp> stamp;
   };
-  static std::optional<Stamp> stampOf(const llvm::sys::fs::file_status& status);
   Entry lookUp(const std::string& path);
   Entry search(const std::string& path);
   std::optional<std::string> nameInFolder(const std::string& folder, std::string_view name);

@@ -120,7 +120,7 @@ bool readVariableSuffix(const Tokens& tokens, TokenIndex& at, TokenIndex limit,
     // Effect annotations: `<string name = "x";>`.
     TokenIndex close = at + 1;
     while (close < limit && !(tokens.is(close, ">") && tokens.is(close - 1, ";", "<")) &&
-           !(close > at + 1 && tokens.is(close, "<")))
+           (close == at + 1 || !tokens.is(close, "<")))
       close = tokens.after(close);
     if (!tokens.is(close, ">"))
       return false;

@@ -16,6 +16,7 @@ class DoubtTracker {
 public:
   void inputWasLost() { isActive_ = true; }
   bool isActive() const { return isActive_; }
+  bool isInConditional() const { return !open_.empty(); }
 
   /// The conditional being read names a macro that is not defined.
   void conditionAsksFor(std::string_view macro);

@@ -19,39 +19,44 @@ std::optional<Unknown> firstOf(const std::vector<Unknown>& reasons) {
 
 Shader::Shader(const std::shared_ptr<const SourceFile>& file, CompileOptions options,
                SourceStore& store)
-    : options_(std::move(options)),
-      source_(std::make_unique<Preprocessed>(preprocess(file, options_, store))) {}
+    : options_(std::move(options)), path_(file->path()),
+      preprocessor_(std::make_unique<Preprocessor>(file, options_, store)) {}
 
 Shader::~Shader() = default;
 
+bool Shader::update(const std::shared_ptr<const SourceFile>& file, SourceStore& store) {
+  return preprocessor_->update(file, store);
+}
+
 std::pair<std::uint64_t, std::uint64_t> Shader::fingerprint() const {
-  std::string text = source_->refusal ? source_->refusal->reason : "";
+  const Preprocessed& source = preprocessor_->result();
+  std::string text = source.refusal ? source.refusal->reason : "";
   const auto addNumber = [&](std::uint64_t number) {
     text.append(reinterpret_cast<const char*>(&number), sizeof number);
   };
-  const Tokens& tokens = source_->tokens;
-  for (TokenIndex at = 0; at < tokens.size() && !source_->refusal; ++at) {
+  const Tokens& tokens = source.tokens;
+  for (TokenIndex at = 0; at < tokens.size() && !source.refusal; ++at) {
     text.append(tokens.text(at)).push_back('\0');
     if (tokens.is(at, ";"))
       addNumber(tokens.rangeOf(at).begin);
   }
-  for (const auto& file : source_->files)
+  for (const auto& file : source.files)
     text += file->path();
-  for (const PackMatrixPragma& pragma : source_->packMatrix)
+  for (const PackMatrixPragma& pragma : source.packMatrix)
     addNumber((std::uint64_t{pragma.from} * 2) +
               (pragma.orientation == Orientation::RowMajor ? 1 : 0));
-  for (const Unknown& loss : source_->losses)
+  for (const Unknown& loss : source.losses)
     text += loss.reason + std::to_string(loss.where.begin);
-  for (const TokenError& error : source_->tokenErrors)
+  for (const TokenError& error : source.tokenErrors)
     addNumber(error.at);
-  for (const TokenSpan doubt : source_->doubts)
+  for (const TokenSpan doubt : source.doubts)
     addNumber((std::uint64_t{doubt.begin} << 32U) | doubt.end);
   const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
   return {hash.high64, hash.low64};
 }
 
 Unit Shader::read(MeaningsCache& cache, const Extras& extras) const {
-  const Preprocessed& source = *source_;
+  const Preprocessed& source = preprocessor_->result();
   Unit unit{.options = options_, .files = source.files, .inclusions = source.inclusions};
   if (source.refusal) {
     const SourceRange where = source.refusal->where;

@@ -12,7 +12,7 @@
 
 namespace hlsl_layout {
 
-struct Preprocessed;
+class Preprocessor;
 
 /// What to read beyond buffers and groupshared memory.
 struct Extras {
@@ -30,6 +30,11 @@ public:
   Shader& operator=(const Shader&) = delete;
   ~Shader();
 
+  const std::string& path() const { return path_; }
+  const CompileOptions& options() const { return options_; }
+  /// Moves on to a later version of the file where that saves work. After false, it is of no use.
+  [[nodiscard]] bool update(const std::shared_ptr<const SourceFile>& file, SourceStore& store);
+
   /// Equal for variants of one file whose macros came to the same tokens in the same places.
   std::pair<std::uint64_t, std::uint64_t> fingerprint() const;
   /// Never fails: what cannot be read is in `Unit::problems`, and unknown.
@@ -37,7 +42,8 @@ public:
 
 private:
   CompileOptions options_;
-  std::unique_ptr<const Preprocessed> source_;
+  std::string path_;
+  std::unique_ptr<Preprocessor> preprocessor_;
 };
 
 } // namespace hlsl_layout

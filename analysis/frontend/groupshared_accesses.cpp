@@ -94,7 +94,8 @@ private:
     const Declarations callees =
         tokens_.is(call, "(") ? program_.callees(frame.body, call) : Declarations{};
     // A call may go to any overload, so their number multiplies that of the calls.
-    if ((followed_ += callees.size()) > limits::followedCalls)
+    followed_ += callees.size();
+    if (followed_ > limits::followedCalls)
       entry_.unknown = {format("it makes more than the limit of {0:N} calls, each possible "
                                "overload counted",
                                limits::followedCalls),

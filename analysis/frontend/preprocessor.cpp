@@ -1,12 +1,13 @@
 #include "analysis/frontend/preprocessor.h"
 
 #include "analysis/files/paths.h"
-#include "analysis/frontend/clang_session.h"
+#include "analysis/frontend/clang_locator.h"
 #include "analysis/frontend/crash_guard.h"
 #include "analysis/frontend/doubt_tracker.h"
 #include "analysis/frontend/heap.h"
 #include "analysis/frontend/include_search.h"
 #include "analysis/frontend/legacy_pasting.h"
+#include "analysis/frontend/preamble.h"
 #include "analysis/frontend/predefined_macros.h"
 #include "analysis/model/limits.h"
 #include "analysis/model/text.h"
@@ -22,33 +23,9 @@ namespace {
 
 namespace tok = clang::tok;
 
-/// Owns the preprocessor for as long as its tokens are in use.
-class ClangLocator final : public Locator {
-public:
-  SourceRange rangeOf(std::uint32_t location, std::size_t length) const override {
-    const auto where = clang::SourceLocation::getFromRawEncoding(location);
-    const auto [id, offset] = session.sources.getDecomposedLoc(session.sources.getFileLoc(where));
-    const SourceFile* file = files.lookup(id);
-    if (!file)
-      return {.file = mainFile};
-    const llvm::StringRef rest = llvm::StringRef(file->text()).substr(offset);
-    if (where.isMacroID() || length == 0)
-      length = std::max<std::size_t>(
-          1, rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; }).size());
-    return {file, offset, offset + static_cast<std::uint32_t>(std::min(length, rest.size()))};
-  }
-  SourceRange rangeOf(clang::SourceLocation location) const {
-    return location.isValid() ? rangeOf(location.getRawEncoding(), 0)
-                              : SourceRange{.file = mainFile};
-  }
-  bool isInMacro(std::uint32_t location) const override {
-    return clang::SourceLocation::getFromRawEncoding(location).isMacroID();
-  }
-
-  ClangSession session{hlslLexingOptions()};
-  llvm::DenseMap<clang::FileID, const SourceFile*> files;
-  const SourceFile* mainFile = nullptr;
-};
+IncludeStyle styleOf(bool isAngled) {
+  return isAngled ? IncludeStyle::Angled : IncludeStyle::Quoted;
+}
 
 class PackMatrixHandler final : public clang::PragmaHandler {
 public:
@@ -80,7 +57,7 @@ public:
   Reader(ClangLocator& locator, const CompileOptions& options, SourceStore& store,
          Preprocessed& result)
       : locator_(locator), session_(locator.session), pp_(session_.preprocessor), options_(options),
-        store_(store), result_(result) {}
+        store_(&store), result_(result) {}
 
   void read(const std::shared_ptr<const SourceFile>& file) {
     result_.tokens.reserve();
@@ -93,11 +70,39 @@ public:
     folders_.push_back(folderOf(file->path()));
     pp_.EnterMainSourceFile();
 
-    clang::Token token;
-    for (pp_.Lex(token); token.isNot(tok::eof); pp_.Lex(token))
-      if (const SymbolId symbol = symbolOf(token))
-        result_.tokens.append(symbol, token.getLocation().getRawEncoding());
-    result_.doubts = doubts_.take();
+    readTokens();
+  }
+
+  /// Reads what follows the preamble in a later version of the main file. On false, the result is
+  /// no longer of use.
+  bool readAgain(const std::shared_ptr<const SourceFile>& file, SourceStore& store) {
+    // Clang keeps each version, so from time to time it must start afresh.
+    constexpr std::uint64_t mostKeptBytes = 1U << 20;
+    constexpr std::uint64_t leastVersionBytes = 8U << 10;
+    const SourceFile* const before = locator_.mainFile;
+    keptBytes_ += std::max<std::uint64_t>(before->text().size(), leastVersionBytes);
+    const std::optional<Preamble::End> end = preamble_.end();
+    if (!end || keptBytes_ > mostKeptBytes || !preamble_.holdsFor(*before, *file, options_, store))
+      return false;
+
+    store_ = &store;
+    versions_.push_back(std::exchange(result_.files.front(), file));
+    for (Inclusion& inclusion : result_.inclusions)
+      if (inclusion.directive.file == before)
+        inclusion.directive.file = file.get();
+    const clang::FileID id = session_.sources.createFileID(
+        llvm::MemoryBufferRef(file->text(), file->path()), clang::SrcMgr::C_System);
+    locator_.mainFile = file.get();
+    locator_.files[id] = locator_.files[session_.sources.getMainFileID()] = file.get();
+    result_.tokens.truncate(end->tokens);
+    spent_ = end->spent;
+    pp_.setCounterValue(end->counter);
+    pp_.EnterSourceFile(id, nullptr, {});
+    // NOLINTNEXTLINE(*-static-cast-downcast): Clang has only this kind of lexer for a file.
+    static_cast<clang::Lexer*>(pp_.getCurrentLexer())->seek(end->offset, false);
+    readTokens();
+    // A new directive has changed the state that the rest starts from.
+    return preamble_.end() && preamble_.end()->offset == end->offset;
   }
 
   bool FileNotFound(llvm::StringRef) override { return true; }
@@ -112,21 +117,32 @@ public:
       abandon(
           {format("it has more than the limit of {0:N} includes", limits::includeCount), where});
     const auto path = find(name, isAngled);
-    if (!path) {
-      if (!isBuiltInHeader(name))
-        lose({format("the include '{0}' was not found", name), where});
-      return;
-    }
+    std::shared_ptr<const SourceFile> file;
     try {
-      enter(store_.read(*path), folderOf(*path), hash, where);
+      file = path ? store_->read(*path) : nullptr;
     } catch (const InputError& error) {
-      lose({error.what(), where});
+      return lose({error.what(), where});
     }
+    preamble_.add({name.str(), styleOf(isAngled), folders_.size(), path, file.get()});
+    if (file.get() == locator_.mainFile)
+      preamble_.giveUp();
+    if (path)
+      enter(file, folderOf(*path), hash, where);
+    else if (!isBuiltInHeader(name))
+      lose({format("the include '{0}' was not found", name), where});
   }
 
   void HasInclude(clang::SourceLocation, llvm::StringRef name, bool isAngled,
                   clang::OptionalFileEntryRef, clang::SrcMgr::CharacteristicKind) override {
     includeExists_ = find(name, isAngled) || isBuiltInHeader(name);
+    preamble_.giveUp();
+  }
+
+  void FileChanged(clang::SourceLocation, FileChangeReason reason,
+                   clang::SrcMgr::CharacteristicKind, clang::FileID) override {
+    // A `#line` holds only for the version that it stood in.
+    if (reason == RenameFile && folders_.size() == 1)
+      preamble_.giveUp();
   }
 
   void LexedFileChanged(clang::FileID, LexedFileChangeReason reason,
@@ -138,9 +154,17 @@ public:
 
   void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
     const clang::MacroInfo& macro = *directive->getMacroInfo();
+    preamble_.extend();
     doubts_.macroDefined(name.getIdentifierInfo()->getName(), macro.tokens_empty(), position());
     if (options_.legacyMacroExpansion)
       expandOperandsBeforePasting(pp_, *name.getIdentifierInfo(), macro);
+  }
+  void MacroUndefined(const clang::Token&, const clang::MacroDefinition&,
+                      const clang::MacroDirective*) override {
+    preamble_.extend();
+  }
+  void PragmaDirective(clang::SourceLocation, clang::PragmaIntroducerKind) override {
+    preamble_.extend();
   }
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& macro,
                     clang::SourceRange, const clang::MacroArgs*) override {
@@ -194,12 +218,33 @@ public:
       lose(std::move(error));
     else
       result_.tokenErrors.push_back({position(), std::move(error)});
+    preamble_.giveUp();
   }
 
 private:
   TokenIndex position() const { return result_.tokens.size(); }
 
+  void readTokens() {
+    clang::Token token;
+    for (pp_.Lex(token); token.isNot(tok::eof); pp_.Lex(token)) {
+      if (const SymbolId symbol = symbolOf(token))
+        result_.tokens.append(symbol, token.getLocation().getRawEncoding());
+      if (folders_.size() == 1 && preamble_.seeksEnd())
+        tryToEndPreamble(token);
+    }
+    result_.doubts = doubts_.take();
+  }
+
+  /// Nothing that follows these tokens can join them, or make them part of a macro's call.
+  void tryToEndPreamble(const clang::Token& token) {
+    if (token.isOneOf(tok::semi, tok::l_brace) && token.getLocation().isFileID() &&
+        !doubts_.isInConditional())
+      preamble_.endAt({session_.sources.getFileOffset(token.getLocation()) + token.getLength(),
+                       position(), pp_.getCounterValue(), spent_});
+  }
+
   void lose(Unknown error) {
+    preamble_.giveUp();
     result_.losses.push_back(std::move(error));
     doubts_.inputWasLost();
   }
@@ -213,8 +258,7 @@ private:
   }
 
   std::optional<std::string> find(llvm::StringRef name, bool isAngled) {
-    return findInclude(name, isAngled ? IncludeStyle::Angled : IncludeStyle::Quoted, folders_,
-                       options_, store_);
+    return findInclude(name, styleOf(isAngled), folders_, options_, *store_);
   }
 
   clang::FileEntryRef entryFor(const std::shared_ptr<const SourceFile>& file,
@@ -335,10 +379,15 @@ private:
   ClangSession& session_;
   clang::Preprocessor& pp_;
   const CompileOptions& options_;
-  SourceStore& store_;
+  /// That of the reading under way.
+  SourceStore* store_;
   Preprocessed& result_;
 
   DoubtTracker doubts_;
+  Preamble preamble_;
+  /// Earlier versions of the main file, which Clang and the symbols still point into.
+  std::vector<std::shared_ptr<const SourceFile>> versions_;
+  std::uint64_t keptBytes_ = 0;
   /// Of the files being read, as their includes spelled them.
   std::vector<std::string> folders_;
   llvm::DenseMap<const SourceFile*, clang::FileEntryRef> entries_;
@@ -353,29 +402,44 @@ private:
 
 } // namespace
 
-Preprocessed preprocess(const std::shared_ptr<const SourceFile>& file,
-                        const CompileOptions& options, SourceStore& store) {
-  prepareHeap();
-  Preprocessed result;
-  auto locator = std::make_unique<ClangLocator>();
-  locator->mainFile = file.get();
-  ClangSession& session = locator->session;
-  auto owned = std::make_unique<Reader>(*locator, options, store, result);
-  Reader& reader = *owned;
-  session.preprocessor.addPPCallbacks(std::move(owned));
-  session.preprocessor.AddPragmaHandler(new PackMatrixHandler(result));
-  session.diagnostics.setClient(&reader, false);
+struct Preprocessor::State {
+  ClangLocator locator;
+  /// Owned by Clang.
+  Reader* reader = nullptr;
+};
 
-  result.refusal = runGuarded([&] { reader.read(file); });
-  if (result.refusal) {
-    if (isCrash(*result.refusal))
-      llvm::BuryPointer(std::move(locator));
-    return result;
-  }
-  if (const auto tooDeep = result.tokens.finish(std::move(locator)))
-    result.refusal = {format("brackets are nested deeper than the limit of {0}", limits::nesting),
-                      result.tokens.rangeOf(*tooDeep)};
-  return result;
+Preprocessor::Preprocessor(const std::shared_ptr<const SourceFile>& file,
+                           const CompileOptions& options, SourceStore& store) {
+  prepareHeap();
+  state_ = std::make_unique<State>();
+  state_->locator.mainFile = file.get();
+  ClangSession& session = state_->locator.session;
+  auto reader = std::make_unique<Reader>(state_->locator, options, store, result_);
+  state_->reader = reader.get();
+  session.diagnostics.setClient(reader.get(), false);
+  session.preprocessor.addPPCallbacks(std::move(reader));
+  session.preprocessor.AddPragmaHandler(new PackMatrixHandler(result_));
+  run([&] { state_->reader->read(file); });
+}
+
+Preprocessor::~Preprocessor() = default;
+
+bool Preprocessor::update(const std::shared_ptr<const SourceFile>& file, SourceStore& store) {
+  bool isRead = false;
+  if (!result_.refusal)
+    run([&] { isRead = state_->reader->readAgain(file, store); });
+  return isRead && !result_.refusal;
+}
+
+void Preprocessor::run(llvm::function_ref<void()> read) {
+  result_.refusal = runGuarded(read);
+  if (result_.refusal && isCrash(*result_.refusal))
+    llvm::BuryPointer(std::move(state_));
+  if (result_.refusal)
+    state_.reset();
+  else if (const auto tooDeep = result_.tokens.finish(state_->locator))
+    result_.refusal = {format("brackets are nested deeper than the limit of {0}", limits::nesting),
+                       result_.tokens.rangeOf(*tooDeep)};
 }
 
 } // namespace hlsl_layout

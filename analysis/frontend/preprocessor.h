@@ -4,6 +4,8 @@
 #include "analysis/frontend/tokens.h"
 #include "analysis/model/unit.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include <memory>
 #include <optional>
 #include <vector>
@@ -37,7 +39,27 @@ struct Preprocessed {
 };
 
 /// Runs Clang's preprocessor with DXC's macros and include search.
-Preprocessed preprocess(const std::shared_ptr<const SourceFile>& file,
-                        const CompileOptions& options, SourceStore& store);
+class Preprocessor {
+public:
+  /// `options` must outlive it.
+  Preprocessor(const std::shared_ptr<const SourceFile>& file, const CompileOptions& options,
+               SourceStore& store);
+  Preprocessor(const Preprocessor&) = delete;
+  Preprocessor& operator=(const Preprocessor&) = delete;
+  ~Preprocessor();
+
+  const Preprocessed& result() const { return result_; }
+  /// Moves on to a later version of the file, if its `Preamble` is unchanged. After false, the
+  /// result is of no use.
+  [[nodiscard]] bool update(const std::shared_ptr<const SourceFile>& file, SourceStore& store);
+
+private:
+  struct State;
+
+  void run(llvm::function_ref<void()> read);
+
+  Preprocessed result_;
+  std::unique_ptr<State> state_;
+};
 
 } // namespace hlsl_layout

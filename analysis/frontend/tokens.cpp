@@ -16,8 +16,8 @@ SymbolId Tokens::addSymbol(const Symbol& symbol) {
   return static_cast<SymbolId>(symbols_.size() - 1);
 }
 
-std::optional<TokenIndex> Tokens::finish(std::unique_ptr<Locator> locator) {
-  locator_ = std::move(locator);
+std::optional<TokenIndex> Tokens::finish(const Locator& locator) {
+  locator_ = &locator;
   std::vector<char> brackets(symbols_.size());
   for (std::size_t index = 0; index < symbols_.size(); ++index)
     if (const Symbol& symbol = symbols_[index];
@@ -34,6 +34,7 @@ std::optional<TokenIndex> Tokens::finish(std::unique_ptr<Locator> locator) {
   std::vector<TokenIndex> open;
   for (const TokenIndex at : std::span(places.get(), count)) {
     const char bracket = brackets[tokens_[at].symbol];
+    tokens_[at].partner = noToken;
     if (bracket == '(' || bracket == '[' || bracket == '{') {
       if (open.size() == limits::nesting)
         return at;

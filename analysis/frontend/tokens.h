@@ -36,7 +36,7 @@ struct Symbol {
   WordRole role = WordRole::Plain;
 };
 
-/// Turns the preprocessor's locations into ranges on demand, and keeps the symbols' text alive.
+/// Turns the preprocessor's locations into ranges on demand.
 class Locator {
 public:
   virtual ~Locator() = default;
@@ -53,8 +53,10 @@ public:
   void append(SymbolId symbol, std::uint32_t location) {
     tokens_.push_back({symbol, location, noToken});
   }
+  /// Keeps the first tokens, for others to be appended.
+  void truncate(TokenIndex count) { tokens_.resize(count); }
   /// Pairs the brackets. Returns the first one that is nested too deeply, if any.
-  std::optional<TokenIndex> finish(std::unique_ptr<Locator> locator);
+  std::optional<TokenIndex> finish(const Locator& locator);
 
   TokenIndex size() const { return static_cast<TokenIndex>(tokens_.size()); }
   std::size_t symbolCount() const { return symbols_.size(); }
@@ -69,7 +71,7 @@ public:
     const std::string_view own = text(at);
     // Literals only: their lengths are known, so the comparisons need no calls.
     return ((own.size() == std::size(texts) - 1 &&
-             std::memcmp(own.data(), texts, std::size(texts) - 1) == 0) ||
+             std::memcmp(&own.front(), texts, std::size(texts) - 1) == 0) ||
             ...);
   }
   bool isWord(TokenIndex at) const { return kind(at) == TokenKind::Word; }
@@ -118,7 +120,7 @@ private:
 
   std::vector<Token> tokens_;
   std::vector<Symbol> symbols_{Symbol{}};
-  std::unique_ptr<Locator> locator_;
+  const Locator* locator_ = nullptr;
 };
 
 } // namespace hlsl_layout

@@ -259,7 +259,7 @@ private:
           (isNamesake || (holdsSameValues && !cpp.isVector)))
         return strideMismatch(place, path, "elements", stride, cpp.element->size);
       // Four values may just be one row of several.
-      if (!holdsSameValues || !(isNamesake || scalars > 4))
+      if (!holdsSameValues || (!isNamesake && scalars <= 4))
         continue;
       if (member.matrixStride > vectorBytes)
         return strideMismatch(place, path,

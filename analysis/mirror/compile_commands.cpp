@@ -57,7 +57,7 @@ std::string findCompileCommands(const std::string& cppFile, SourceStore& store) 
   for (std::string inner = cppFile, folder = folderOf(inner); !folder.empty() && folder != inner;
        inner = std::exchange(folder, folderOf(folder)))
     for (const char* name : {"compile_commands.json", "build/compile_commands.json"})
-      if (std::string path = joinPath(folder, name); store.isFile(path))
+      if (std::string path = joinPath(folder, name); store.isFileAsSpelled(path))
         return path;
   return {};
 }

@@ -71,7 +71,7 @@ llvm::ErrorOr<vfs::Status> CppFileSystem::status(const llvm::Twine& path) {
     return std::make_error_code(std::errc::no_such_file_or_directory);
   }
   if (!store_.isFile(name))
-    return statusOf(name, canonicalPath(*found), 0, fs::file_type::directory_file);
+    return statusOf(name, store_.canonical(name), 0, fs::file_type::directory_file);
   // No exception may pass through Clang.
   try {
     const auto& file = files_[name] = store_.read(name);

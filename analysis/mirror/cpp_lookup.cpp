@@ -86,25 +86,33 @@ CppDeclaration select(const CppUnit& unit, const CppRequest& request, const CppT
 
 } // namespace
 
-CppRequest CppLookup::requestFor(const CppTarget& target) {
+std::vector<std::string> CppLookup::flagsFor(const std::string& file) {
+  if (const auto known = flags_.find(file); known != flags_.end())
+    return known->second;
   const CppSettings& cpp = settings_.cpp;
-  CppRequest request{.files = cpp.includeFirst};
+  std::vector<std::string> flags;
+  const std::string database =
+      cpp.compileCommands.empty() ? findCompileCommands(file, store_) : cpp.compileCommands;
+  if (!database.empty()) {
+    paths_.insert(canonicalPath(database));
+    flags = cache_.compileCommands().flagsFor(file, database, store_);
+  }
+  if (cpp.layout == CppLayout::Msvc)
+    flags.emplace_back(msvcTargetFlag);
+  llvm::append_range(flags, layoutFlags(cpp.args, settings_.folder));
+  return flags_[file] = flags;
+}
+
+CppRequest CppLookup::requestFor(const CppTarget& target) {
+  CppRequest request{.files = settings_.cpp.includeFirst};
   llvm::append_range(request.files, target.includeFirst);
   request.files.push_back(target.file);
   for (std::string& file : request.files) {
-    paths_.insert(canonicalPath(store_.find(file).value_or(file)));
+    // A file that cannot be read is watched all the same.
+    paths_.insert(store_.canonical(file));
     file = store_.read(file)->path();
   }
-  const std::string database = cpp.compileCommands.empty()
-                                   ? findCompileCommands(request.files.back(), store_)
-                                   : cpp.compileCommands;
-  if (!database.empty()) {
-    paths_.insert(canonicalPath(database));
-    request.flags = cache_.compileCommands().flagsFor(request.files.back(), database, store_);
-  }
-  if (cpp.layout == CppLayout::Msvc)
-    request.flags.emplace_back(msvcTargetFlag);
-  llvm::append_range(request.flags, layoutFlags(cpp.args, settings_.folder));
+  request.flags = flagsFor(request.files.back());
   if (target.type.find_first_of("<[") != std::string::npos)
     request.typeExpression = target.type;
   return request;
@@ -112,7 +120,9 @@ CppRequest CppLookup::requestFor(const CppTarget& target) {
 
 const CppUnit* CppLookup::unitFor(const CppRequest& request) {
   const auto [entry, isNew] = units_.try_emplace(request);
-  if (isNew && (entry->second = cache_.unitFor(request, store_, mayParse_))) {
+  if (isNew)
+    entry->second = cache_.unitFor(request, store_, mayParse_);
+  if (isNew && entry->second) {
     for (const auto& file : entry->second->files)
       paths_.insert(file->path());
     for (const std::string& path : entry->second->missingPaths)

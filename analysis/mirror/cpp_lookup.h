@@ -36,6 +36,7 @@ public:
 
 private:
   CppRequest requestFor(const CppTarget& target);
+  std::vector<std::string> flagsFor(const std::string& file);
   const CppUnit* unitFor(const CppRequest& request);
 
   CppCache& cache_;
@@ -43,6 +44,8 @@ private:
   const Settings& settings_;
   bool mayParse_;
   std::map<CppRequest, std::shared_ptr<const CppUnit>> units_;
+  /// By C++ file, as a shared header holds many structs.
+  std::map<std::string, std::vector<std::string>> flags_;
   std::set<std::string> paths_;
 };
 

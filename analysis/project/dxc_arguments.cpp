@@ -26,13 +26,13 @@ const llvm::StringMap<FlagKind>& dxcFlags() {
         table[name] = kind;
     };
     add({},
-        "H M MD O0 O1 O2 O3 Od Odump Vi Vd Zi Zs Zpr Zpc Zss Zsb Gfa Gfp Gec Ges Gis Cc Ni No Lx P "
-        "Po "
-        "v w verbose nologo spirv metal fcgl ast-dump all-warnings no-warnings enable-16bit-types "
+        "H M MD O0 O1 O2 O3 Od Odump Vi Vd Zi Zs Zpr Zpc Zss Zsb Gfa Gfp Gec Ges Gis Cc Ni No Lx "
+        "P Po v w verbose nologo spirv metal fcgl ast-dump ast-dump-implicit all-warnings "
+        "no-warnings enable-16bit-types "
         "flegacy-macro-expansion flegacy-resource-reservation no-legacy-cbuf-layout "
         "not_use_legacy_cbuf_load pack-prefix-stable pack_prefix_stable pack-optimized "
-        "pack_optimized "
-        "ignore-line-directives export-shaders-only print-before-all print-after-all "
+        "pack_optimized ignore-line-directives export-shaders-only print-before-all "
+        "print-after-all "
         "ignore-opt-semdefs force-zero-store-lifetimes enable-lifetime-markers "
         "disable-lifetime-markers enable-payload-qualifiers disable-payload-qualifiers "
         "disable-exception-handling skip-serialization preserve-intermediate-values "
@@ -59,6 +59,9 @@ const llvm::StringMap<FlagKind>& dxcFlags() {
         "opt-select fvk-b-shift fvk-t-shift fvk-s-shift fvk-u-shift fvk-bind-globals "
         "fvk-bind-resource-heap fvk-bind-sampler-heap fvk-bind-counter-heap");
     add({.values = 4}, "fvk-bind-register vkbr");
+    // Of FXC and older releases of DXC. They live on in build files, and move no byte.
+    add({}, "O4 Op Gpp Gdp Gch compress");
+    add({.values = 1, .mayJoin = true}, "Fx Fl");
     return table;
   }();
   return flags;

@@ -19,8 +19,7 @@ std::string slashed(std::string_view path) {
 } // namespace
 
 std::string resolvePath(SourceStore& store, std::string_view folder, std::string_view path) {
-  const std::string joined = joinPath(folder, path);
-  return canonicalPath(store.find(joined).value_or(joined));
+  return store.canonical(joinPath(folder, path));
 }
 
 void forEachFileUnder(const std::string& folder,

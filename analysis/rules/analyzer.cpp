@@ -81,7 +81,12 @@ Analyzer::~Analyzer() = default;
 
 std::shared_ptr<const Analysis> Analyzer::analyze(const Job& job, SourceStore& store,
                                                   const std::string& focus, CppParsing parsing) {
-  return analyze(Shader(store.read(job.file), job.options, store), job, store, focus, parsing);
+  if (focus != job.file)
+    return analyze(Shader(store.read(job.file), job.options, store), job, store, focus, parsing);
+  std::unique_ptr<Shader> shader = edited_.take(job.file, job.options, store);
+  auto analysis = analyze(*shader, job, store, focus, parsing);
+  edited_.putBack(std::move(shader));
+  return analysis;
 }
 
 std::shared_ptr<const Analysis> Analyzer::analyze(const Shader& shader, const Job& job,

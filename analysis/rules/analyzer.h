@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/files/source_store.h"
-#include "analysis/frontend/frontend.h"
+#include "analysis/frontend/shader_cache.h"
 #include "analysis/project/job.h"
 #include "analysis/rules/analysis.h"
 
@@ -56,6 +56,7 @@ public:
                             SourceStore& store);
 
 private:
+  ShaderCache edited_;
   MeaningsCache meanings_;
   std::unique_ptr<CppCache> cpp_;
 };

@@ -27,6 +27,7 @@ std::optional<std::string> missingInclude(const Unknown& problem) {
 void inferIncludeFolders(ProjectDraft& draft, const std::string& path, SourceStore& disk) {
   Analyzer analyzer;
   std::set<std::string> whole;
+  std::set<std::string> errors;
   for (bool hasGrown = true; std::exchange(hasGrown, false);) {
     SourceStore store({{path, std::make_shared<SourceFile>(path, draft.print())}}, &disk);
     Workspace workspace(store, {}, {});
@@ -43,7 +44,8 @@ void inferIncludeFolders(ProjectDraft& draft, const std::string& path, SourceSto
           if (auto name = missingInclude(problem))
             missing.insert(std::move(*name));
       } catch (const InputError& error) {
-        printError(messageOf(error));
+        if (errors.insert(messageOf(error)).second)
+          printError(messageOf(error));
         whole.insert(shader);
       }
     }

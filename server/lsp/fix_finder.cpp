@@ -21,12 +21,12 @@ std::vector<Fix> FixFinder::fixesFor(const MergedFinding& merged) {
   });
   if (finding == analysis.findings.end())
     return {};
-  std::vector<Fix> fixes = analyzer_.fixesFor(*finding, analysis, job, *review_.store);
+  std::vector<Fix> fixes = analyzer_.fixesFor(*finding, analysis, job, store_);
   std::erase_if(fixes, [&](const Fix& fix) {
     for (const auto& [edits, isHarmful] : verdicts_)
       if (edits == fix.edits)
         return isHarmful;
-    SourceStore fixed(withFix({}, fix), review_.store.get());
+    SourceStore fixed(withFix({}, fix), &store_);
     const bool isHarmful = llvm::any_of(witnessesOf(merged), [&](const Job* witness) {
       return doesHarm(finding->rule, fix.safety, analysisOf(*witness),
                       *analyzer_.analyze(*witness, fixed, {}, CppParsing::NamedPairs));
@@ -41,7 +41,7 @@ const Analysis& FixFinder::analysisOf(const Job& job) {
     return *review_.analysis;
   std::shared_ptr<const Analysis>& analysis = analyses_[&job];
   if (!analysis)
-    analysis = analyzer_.analyze(job, *review_.store);
+    analysis = analyzer_.analyze(job, store_);
   return *analysis;
 }
 
@@ -54,7 +54,7 @@ std::vector<const Job*> FixFinder::witnessesOf(const MergedFinding& merged) {
     const auto [known, isNew] = bystanderJobs_.try_emplace(shader);
     try {
       if (isNew && shader != review_.job().file)
-        known->second = bystanders_.projects->jobsFor(*review_.store->read(shader));
+        known->second = bystanders_.projects->jobsFor(*store_.read(shader));
     } catch (const InputError&) {
       // It is gone or has no answers, so it has none to lose.
       continue;

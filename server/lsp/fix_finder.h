@@ -10,6 +10,8 @@ namespace hlsl_layout::lsp {
 /// Shaders that include the files which a review has findings in.
 struct Bystanders {
   std::shared_ptr<Projects> projects;
+  /// As they are now. A review is not renewed when a shader that it never read is edited.
+  Overlays documents;
   std::map<std::string, std::vector<std::string>> byFile;
 };
 
@@ -18,7 +20,8 @@ struct Bystanders {
 class FixFinder {
 public:
   FixFinder(const Review& review, Analyzer& analyzer, const Bystanders& bystanders)
-      : review_(review), analyzer_(analyzer), bystanders_(bystanders) {}
+      : review_(review), analyzer_(analyzer), bystanders_(bystanders),
+        store_(bystanders.documents, review.store.get()) {}
 
   std::vector<Fix> fixesFor(const MergedFinding& merged);
 
@@ -29,6 +32,7 @@ private:
   const Review& review_;
   Analyzer& analyzer_;
   const Bystanders& bystanders_;
+  SourceStore store_;
   std::map<std::string, std::vector<Job>> bystanderJobs_;
   std::map<const Job*, std::shared_ptr<const Analysis>> analyses_;
   /// Findings of one buffer share their fixes.

@@ -20,6 +20,8 @@ Reviewer::Reviewer(Analyzer& analyzer, ReviewOrder order)
     : analyzer_(analyzer), order_(std::move(order)) {
   review_.text = order_.document.text;
   review_.store = std::make_shared<SourceStore>(std::move(order_.overlays));
+  if (const auto earlier = std::exchange(order_.earlierStore, nullptr))
+    review_.store->reuse(*earlier);
   review_.isComplete = false;
 }
 

@@ -13,6 +13,8 @@ namespace hlsl_layout::lsp {
 struct ReviewOrder {
   Document document;
   Overlays overlays;
+  /// That of the document's last review, if any, whose texts may still be current.
+  std::shared_ptr<SourceStore> earlierStore;
   std::shared_ptr<Projects> projects;
   /// Shaders that are thought to include the document, the preferred one first.
   std::vector<std::string> hosts;

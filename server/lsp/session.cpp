@@ -151,7 +151,7 @@ const Places* Session::placesOf(const std::shared_ptr<const Review>& review) {
 }
 
 Bystanders Session::bystandersOf(const Review& review) const {
-  Bystanders bystanders{.projects = projects_};
+  Bystanders bystanders{.projects = projects_, .documents = documents_.overlays()};
   for (const ShownFinding& shown : review.findings)
     if (const std::string& path = shown.merged.finding.where.file->path();
         !bystanders.byFile.contains(path))
@@ -164,6 +164,7 @@ ReviewOrder Session::orderFor(const std::string& path) {
   view.orderedAt = std::chrono::system_clock::now();
   return {.document = *documents_.at(path),
           .overlays = documents_.overlays(),
+          .earlierStore = view.review ? view.review->store : nullptr,
           .projects = projects_,
           .hosts = hostsOf(path),
           .activeVariant = view.activeVariant,

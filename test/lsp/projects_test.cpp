@@ -57,18 +57,20 @@ bool offersPadding(Editor& editor, const std::string& name) {
 }
 
 TEST(ServerVariants, OfferNoFixThatHarmsAnotherOne) {
-  for (const auto& [other, isOffered] : {std::pair("uint2", true), std::pair("float", false)}) {
-    Editor editor(std::string(R"(typedef RANGE Range;
-cbuffer Fog {
-  Range range;
+  for (const auto& [values, isOffered] : {std::pair("[0, 1]", true), std::pair("[0, 2]", false)}) {
+    Editor editor(std::string(R"(struct Fog {
+  float2 range;
   float3 tint;
 };
+ConstantBuffer<Fog> fog;
+#if MODE == 2
+StructuredBuffer<Fog> fogs;
+#endif
 //// hlsl-layout.json
-{"version": 1, "shaders": [{"files": ["a.hlsl"], "variants": {"RANGE": ["OTHER", "float2"]},
-                            "args": ["-DOTHER=)") +
-                  other + "\"]}]}");
+{"version": 1, "shaders": [{"files": ["a.hlsl"], "variants": {"MODE": )") +
+                  values + "}}]}");
     editor.open("a.hlsl");
-    EXPECT_EQ(offersPadding(editor, "a.hlsl"), isOffered) << other;
+    EXPECT_EQ(offersPadding(editor, "a.hlsl"), isOffered) << values;
   }
 }
 
