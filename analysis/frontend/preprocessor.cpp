@@ -95,7 +95,7 @@ public:
     locator_.mainFile = file.get();
     locator_.files[id] = locator_.files[session_.sources.getMainFileID()] = file.get();
     result_.tokens.truncate(end->tokens);
-    spent_ = end->spent;
+    spentAtRest_ = spent_ = end->spent;
     pp_.setCounterValue(end->counter);
     pp_.EnterSourceFile(id, nullptr, {});
     // NOLINTNEXTLINE(*-static-cast-downcast): Clang has only this kind of lexer for a file.
@@ -229,6 +229,7 @@ private:
     for (pp_.Lex(token); token.isNot(tok::eof); pp_.Lex(token)) {
       if (const SymbolId symbol = symbolOf(token))
         result_.tokens.append(symbol, token.getLocation().getRawEncoding());
+      spentAtRest_ = spent_;
       if (folders_.size() == 1 && preamble_.seeksEnd())
         tryToEndPreamble(token);
     }
@@ -301,7 +302,7 @@ private:
 
   void spend(std::uint64_t tokens, const clang::Token& at) {
     spent_ += tokens;
-    if (spent_ > limits::preprocessedTokens)
+    if (spent_ > limits::preprocessedTokens || spent_ - spentAtRest_ > limits::macroCallTokens)
       refuse(at);
   }
 
@@ -313,6 +314,10 @@ private:
       abandon({format("its includes add up to more than the limit of {0:N} bytes",
                       limits::includedBytes),
                lastDirective_});
+    if (spent_ <= limits::preprocessedTokens)
+      abandon({format("a macro call expands to more than the limit of {0:N} tokens",
+                      limits::macroCallTokens),
+               locator_.rangeOf(at.getLocation())});
     abandon(
         {format("it expands to more than the limit of {0:N} tokens", limits::preprocessedTokens),
          locator_.rangeOf(at.getLocation())});
@@ -324,6 +329,8 @@ private:
     spend(token.is(tok::identifier) || token.isLiteral() ? 1 + (token.getLength() / 32) : 1, token);
     if (token.is(tok::l_paren) || pp_.isParsingIfOrElifDirective())
       watchClosely(token);
+    if (token.is(tok::eod))
+      spentAtRest_ = spent_;
   }
 
   void watchClosely(const clang::Token& token) {
@@ -397,6 +404,8 @@ private:
   std::size_t includeCount_ = 0;
   std::uint64_t includedBytes_ = 0;
   std::uint64_t spent_ = 0;
+  /// At the last token that came out, or the end of the last directive.
+  std::uint64_t spentAtRest_ = 0;
   bool includeExists_ = false;
 };
 

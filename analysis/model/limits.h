@@ -12,6 +12,9 @@ inline constexpr std::size_t includeCount = 20'000;
 inline constexpr std::uint64_t includedBytes = 256ULL << 20;
 /// Counts tokens in directives and macro arguments too.
 inline constexpr std::uint64_t preprocessedTokens = 8'000'000;
+/// Of those, how many one macro call may take before it yields its next token. What Clang holds
+/// at that point is lost to a refusal.
+inline constexpr std::uint64_t macroCallTokens = 1'000'000;
 /// Stack that nested macro calls and `#if` expressions may take.
 inline constexpr std::size_t preprocessorStackBytes = 1U << 20;
 /// The same for one declaration's expressions and template arguments.

@@ -112,10 +112,10 @@ std::unique_ptr<Analysis> Analyzer::measure(const std::string& file, const Compi
 }
 
 std::vector<Fix> Analyzer::fixesFor(const Finding& finding, const Analysis& analysis,
-                                    const Job& job, SourceStore& store) {
+                                    const Job& job, SourceStore& store, FixScope scope) {
   for (const Check& check : checks)
     if (check.rule == finding.rule && check.fixes)
-      return check.fixes(finding, analysis, {*this, store, job});
+      return check.fixes(finding, analysis, {*this, store, job, scope});
   return {};
 }
 

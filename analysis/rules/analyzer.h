@@ -23,11 +23,20 @@ enum class CppParsing : std::uint8_t {
   Deferred,
 };
 
+/// Whose fixes a caller is going to ask for.
+enum class FixScope : std::uint8_t {
+  Finding,
+  /// Those of every finding. They are then tried together, and a long fix that several findings
+  /// share goes only to the first that asks.
+  Unit,
+};
+
 /// One job, with what it takes to read more about it.
 struct Context {
   Analyzer& analyzer;
   SourceStore& store;
   const Job& job;
+  FixScope fixScope = FixScope::Finding;
 };
 
 /// The one way from a job to its findings, for the commands and the server alike. It keeps what
@@ -53,7 +62,7 @@ public:
 
   /// The preferred one first. This is the costly part, so it runs only when asked.
   std::vector<Fix> fixesFor(const Finding& finding, const Analysis& analysis, const Job& job,
-                            SourceStore& store);
+                            SourceStore& store, FixScope scope = FixScope::Finding);
 
 private:
   ShaderCache edited_;

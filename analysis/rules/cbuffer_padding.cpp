@@ -61,6 +61,53 @@ void noteAllGaps(const Analysis& analysis, FixNotes& notes) {
       notes.reportedGaps[gap->record.get()].insert(gap->position);
 }
 
+void addFixes(llvm::ArrayRef<const GapSite*> gaps, const Analysis& analysis, const Context& context,
+              FixNotes& notes) {
+  for (const GapSite* gap : gaps)
+    notes.paddingFixes.try_emplace(gap->record.get());
+  addExplicitPaddingFixes(gaps, analysis, context, notes);
+  addRepackFixes(gaps, analysis, context, notes);
+}
+
+/// By the place of its name, which the instances of a template share.
+using RecordKey = std::pair<const SourceFile*, std::uint32_t>;
+
+void noteHolder(const Type& type, const Buffer& holder,
+                std::map<RecordKey, std::set<const Buffer*>>& holders) {
+  if (type.shape != Shape::Struct)
+    return;
+  const Record& record = *type.record;
+  if (!holders[{record.site.name.file, record.site.name.begin}].insert(&holder).second)
+    return;
+  for (const Type& base : record.bases)
+    noteHolder(base, holder, holders);
+  for (const Field& field : record.fields)
+    noteHolder(field.type, holder, holders);
+}
+
+/// The first reported gap of each record, less those whose records share a buffer with an earlier.
+std::vector<const GapSite*> unrelatedGaps(const Analysis& analysis, const FixNotes& notes) {
+  std::map<RecordKey, std::set<const Buffer*>> holders;
+  for (const BufferLayout& layout : analysis.buffers)
+    if (!layout.unknown)
+      noteHolder(layout.placed.type(), *layout.buffer, holders);
+  std::vector<const GapSite*> gaps;
+  std::set<const Record*> seen;
+  std::set<const Buffer*> taken;
+  for (const Finding& finding : analysis.findings) {
+    const GapSite* gap = gapOf(finding, notes);
+    if (!gap || !seen.insert(gap->record.get()).second)
+      continue;
+    const SourceRange& name = gap->record->site.name;
+    const std::set<const Buffer*>& own = holders[{name.file, name.begin}];
+    if (std::ranges::any_of(own, [&](const Buffer* buffer) { return taken.contains(buffer); }))
+      continue;
+    taken.insert(own.begin(), own.end());
+    gaps.push_back(gap);
+  }
+  return gaps;
+}
+
 } // namespace
 
 void checkCbufferPadding(const Analysis& analysis, const Context&, Findings& findings) {
@@ -99,18 +146,22 @@ std::vector<Fix> fixCbufferPadding(const Finding& finding, const Analysis& analy
                                    const Context& context) {
   const std::scoped_lock lock(analysis.fixMutex);
   FixNotes& notes = fixNotesOf(analysis, context);
-  if (notes.gaps.empty())
+  const bool servesUnit = context.fixScope == FixScope::Unit;
+  if (notes.gaps.empty()) {
     noteAllGaps(analysis, notes);
+    if (servesUnit)
+      addFixes(unrelatedGaps(analysis, notes), analysis, context, notes);
+  }
   const GapSite* gap = gapOf(finding, notes);
   if (!gap || !notes.reportedGaps.contains(gap->record.get()))
     return {};
   // Each fix mends a whole record, so its findings share them.
-  const auto [fixes, isNew] = notes.paddingFixes.try_emplace(gap->record.get());
-  if (isNew)
-    for (const auto make : {explicitPaddingFix, repackFix})
-      if (auto fix = make(*gap, analysis, context, notes))
-        fixes->second.push_back(std::move(*fix));
-  return fixes->second;
+  if (!notes.paddingFixes.contains(gap->record.get()))
+    addFixes({gap}, analysis, context, notes);
+  std::vector<Fix>& fixes = notes.paddingFixes[gap->record.get()];
+  constexpr std::size_t mostRepeatedEdits = 64;
+  const auto isLong = [](const Fix& fix) { return fix.edits.size() > mostRepeatedEdits; };
+  return servesUnit && std::ranges::any_of(fixes, isLong) ? std::exchange(fixes, {}) : fixes;
 }
 
 } // namespace hlsl_layout

@@ -62,6 +62,23 @@ Trial tryEdits(const std::vector<TextEdit>& edits, const Analysis& analysis, con
   return {std::move(after), std::move(other)};
 }
 
+void tryTogether(llvm::ArrayRef<RecordEdits> records, const Analysis& analysis,
+                 const Context& context, const FixNotes& notes, BufferTest test,
+                 llvm::function_ref<void(const RecordEdits&, const Analysis&)> accept) {
+  if (records.empty())
+    return;
+  std::vector<TextEdit> edits;
+  for (const RecordEdits& record : records)
+    llvm::append_range(edits, record.edits);
+  if (const auto after = tryEdits(edits, analysis, context, notes, test).own) {
+    for (const RecordEdits& record : records)
+      accept(record, *after);
+  } else if (const std::size_t half = records.size() / 2; half > 0) {
+    for (const auto part : {records.take_front(half), records.drop_front(half)})
+      tryTogether(part, analysis, context, notes, test, accept);
+  }
+}
+
 bool holdsRecord(const Type& type, const Record& record) {
   if (type.shape != Shape::Struct)
     return false;

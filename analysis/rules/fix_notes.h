@@ -12,6 +12,10 @@ namespace hlsl_layout {
 
 /// A gap that a finding reports, and that members of `record` could fill.
 struct GapSite {
+  const std::string& recordName() const {
+    return record->name.empty() ? layout->buffer->name() : record->name;
+  }
+
   const BufferLayout* layout = nullptr;
   std::shared_ptr<const Record> record;
   /// The index of the field after it; one past the last for the struct's tail.
@@ -49,6 +53,18 @@ bool targetsAgree(const Analysis& own, const Analysis& other, const BufferLayout
 /// groupshared budget or fails `test`, or if it parts a buffer on which the targets agreed.
 Trial tryEdits(const std::vector<TextEdit>& edits, const Analysis& analysis, const Context& context,
                const FixNotes& notes, BufferTest test);
+
+/// Edits of one record.
+struct RecordEdits {
+  const GapSite* gap = nullptr;
+  std::vector<TextEdit> edits;
+};
+
+/// `tryEdits` for records that share no buffer: all in one analysis, and in halves where that
+/// fails. `accept` gets each that passes, with the shader as it came out.
+void tryTogether(llvm::ArrayRef<RecordEdits> records, const Analysis& analysis,
+                 const Context& context, const FixNotes& notes, BufferTest test,
+                 llvm::function_ref<void(const RecordEdits&, const Analysis&)> accept);
 
 /// Every packing under which a buffer of either target holds `record`.
 std::vector<Packing> packingsOf(const Record& record, const Analysis& analysis,

@@ -7,13 +7,14 @@
 // Each fix has been analysed again, for both targets where both are built.
 namespace hlsl_layout {
 
-/// Fills those of the record's reported gaps that members can fill without moving a byte.
-std::optional<Fix> explicitPaddingFix(const GapSite& gap, const Analysis& analysis,
-                                      const Context& context, const FixNotes& notes);
+/// Fills those of each record's reported gaps that members can fill without moving a byte. No
+/// buffer may hold two of the records.
+void addExplicitPaddingFixes(llvm::ArrayRef<const GapSite*> gaps, const Analysis& analysis,
+                             const Context& context, FixNotes& notes);
 
-/// Reorders the record, if that makes the gap's buffer smaller and none larger.
-std::optional<Fix> repackFix(const GapSite& gap, const Analysis& analysis, const Context& context,
-                             const FixNotes& notes);
+/// Likewise reorders each record, if that makes the gap's buffer smaller and none larger.
+void addRepackFixes(llvm::ArrayRef<const GapSite*> gaps, const Analysis& analysis,
+                    const Context& context, FixNotes& notes);
 
 /// Pads the buffer and its structs, if that ends every difference between the targets.
 std::optional<Fix> agreementFix(const BufferLayout& layout, const Analysis& analysis,

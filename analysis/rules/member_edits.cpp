@@ -42,7 +42,8 @@ Chunk chunkOf(const SourceRange& statement, const SourceIndex& index) {
   const llvm::ArrayRef<RawToken> own = index.tokensIn(statement);
   Chunk chunk{statement};
   std::uint32_t reach = statement.begin;
-  for (const RawToken* token = own.begin(); token != all.begin() && (--token)->isComment();) {
+  for (const RawToken* token = own.begin(); token != all.begin() && token[-1].isComment();) {
+    --token;
     if (file.lineOf(token->end()) + 1 < file.lineOf(reach))
       break;
     reach = token->begin;

@@ -55,8 +55,9 @@ bool keepsBytes(const Placed& before, const Placed& after) {
   for (const Placed& member : before.members) {
     next = std::find_if(next, after.members.end(),
                         [&](const Placed& other) { return other.name() == member.name(); });
-    if (next == after.members.end() || !keepsBytes(member, *next++))
+    if (next == after.members.end() || !keepsBytes(member, *next))
       return false;
+    ++next;
   }
   return measures(before) == measures(after);
 }
@@ -99,7 +100,8 @@ public:
       if (++tried > mostGapsTriedAlone)
         break;
       for (const auto style : {PadStyle::Vectors, PadStyle::Scalars, PadStyle::MinimumPrecision}) {
-        if (!(some[position] = padsFor(gap, style, isPinned_)).empty() && movesNothing(some))
+        some[position] = padsFor(gap, style, isPinned_);
+        if (!some[position].empty() && movesNothing(some))
           break;
         some.erase(position);
       }
@@ -128,10 +130,8 @@ private:
   std::map<std::size_t, ByteRange> gaps_;
 };
 
-} // namespace
-
-std::optional<Fix> explicitPaddingFix(const GapSite& gap, const Analysis& analysis,
-                                      const Context& context, const FixNotes& notes) {
+std::optional<std::vector<TextEdit>> paddingEdits(const GapSite& gap, const Analysis& analysis,
+                                                  const FixNotes& notes) {
   const Record& record = *gap.record;
   const std::vector<Packing> packings = packingsOf(record, analysis, notes);
   if (!notes.index.mayRearrange(record, arrayLengthsUnder(packings)))
@@ -141,15 +141,26 @@ std::optional<Fix> explicitPaddingFix(const GapSite& gap, const Analysis& analys
   for (auto& [position, pads] : insertions)
     for (Field& pad : pads)
       pad.name = names.next();
-  auto edits = insertionEdits(record, insertions, notes.index);
+  return insertionEdits(record, insertions, notes.index);
+}
+
+} // namespace
+
+void addExplicitPaddingFixes(llvm::ArrayRef<const GapSite*> gaps, const Analysis& analysis,
+                             const Context& context, FixNotes& notes) {
+  std::vector<RecordEdits> drafts;
+  for (const GapSite* gap : gaps)
+    if (auto edits = paddingEdits(*gap, analysis, notes); edits && !edits->empty())
+      drafts.push_back({gap, std::move(*edits)});
   const auto movesNothing = [](const BufferLayout& before, const BufferLayout& after) {
     return keepsBytes(before.placed, after.placed);
   };
-  if (!edits || edits->empty() || !tryEdits(*edits, analysis, context, notes, movesNothing).own)
-    return std::nullopt;
-  return Fix{format("Make the padding explicit in '{0}'",
-                    record.name.empty() ? gap.layout->buffer->name() : record.name),
-             Safety::Safe, std::move(*edits)};
+  tryTogether(drafts, analysis, context, notes, movesNothing,
+              [&](const RecordEdits& draft, const Analysis&) {
+                notes.paddingFixes[draft.gap->record.get()].push_back(
+                    {format("Make the padding explicit in '{0}'", draft.gap->recordName()),
+                     Safety::Safe, draft.edits});
+              });
 }
 
 } // namespace hlsl_layout

@@ -4,33 +4,43 @@
 #include "analysis/rules/member_edits.h"
 
 namespace hlsl_layout {
+namespace {
 
-std::optional<Fix> repackFix(const GapSite& gap, const Analysis& analysis, const Context& context,
-                             const FixNotes& notes) {
+std::optional<std::vector<TextEdit>> repackEdits(const GapSite& gap, const Analysis& analysis,
+                                                 const FixNotes& notes) {
   const Record& record = *gap.record;
-  const BufferLayout& layout = *gap.layout;
   // Loose globals stand among other code, which may use them.
   if (!record.site.statement ||
       !notes.index.mayRearrange(record, arrayLengthsUnder(packingsOf(record, analysis, notes))))
     return std::nullopt;
-  Packing packing = layout.packing;
-  packing.isStrided = gap.record != layout.placed.type().record;
-  auto edits = reorderEdits(record, repack(record, packing).order, notes.index);
-  if (!edits || edits->empty())
-    return std::nullopt;
-  const auto after = tryEdits(*edits, analysis, context, notes,
-                              [](const BufferLayout& old, const BufferLayout& now) {
-                                return now.placed.size <= old.placed.size;
-                              })
-                         .own;
-  const std::uint64_t saving =
-      after ? layout.placed.size - analysis.counterpartIn(*after, layout)->placed.size : 0;
-  if (saving == 0)
-    return std::nullopt;
-  return Fix{format("Repack '{0}' to save {1}{2}",
-                    record.name.empty() ? layout.buffer->name() : record.name,
-                    counted(saving, "byte"), mirrorsThatFollow(analysis, {&record})),
-             Safety::Unsafe, std::move(*edits)};
+  Packing packing = gap.layout->packing;
+  packing.isStrided = gap.record != gap.layout->placed.type().record;
+  return reorderEdits(record, repack(record, packing).order, notes.index);
+}
+
+} // namespace
+
+void addRepackFixes(llvm::ArrayRef<const GapSite*> gaps, const Analysis& analysis,
+                    const Context& context, FixNotes& notes) {
+  std::vector<RecordEdits> drafts;
+  for (const GapSite* gap : gaps)
+    if (auto edits = repackEdits(*gap, analysis, notes); edits && !edits->empty())
+      drafts.push_back({gap, std::move(*edits)});
+  const auto doesNotGrow = [](const BufferLayout& before, const BufferLayout& after) {
+    return after.placed.size <= before.placed.size;
+  };
+  const auto addIfItSaves = [&](const RecordEdits& draft, const Analysis& after) {
+    const BufferLayout& layout = *draft.gap->layout;
+    const Record* record = draft.gap->record.get();
+    const std::uint64_t saving =
+        layout.placed.size - analysis.counterpartIn(after, layout)->placed.size;
+    if (saving > 0)
+      notes.paddingFixes[record].push_back(
+          {format("Repack '{0}' to save {1}{2}", draft.gap->recordName(), counted(saving, "byte"),
+                  mirrorsThatFollow(analysis, {record})),
+           Safety::Unsafe, draft.edits});
+  };
+  tryTogether(drafts, analysis, context, notes, doesNotGrow, addIfItSaves);
 }
 
 } // namespace hlsl_layout

@@ -72,7 +72,8 @@ llvm::ArrayRef<RawToken> throughBody(llvm::ArrayRef<RawToken> tokens) {
   std::size_t depth = 0;
   for (const auto& [index, token] : llvm::enumerate(tokens)) {
     depth += token.text == "{" ? 1 : 0;
-    if (depth > limits::nesting || (token.text == "}" && --depth == 0))
+    depth -= token.text == "}" ? 1 : 0;
+    if (depth > limits::nesting || (token.text == "}" && depth == 0))
       return tokens.take_front(index + 1);
   }
   return tokens;

@@ -32,8 +32,8 @@ void attachFixes(std::vector<ReportedFinding>& findings, UnitRunner& runner, Sou
     for (const auto& [variant, group] : variants) {
       const auto analysis = runner.analyzer().analyze(jobs[variant], store);
       for (ReportedFinding* reported : group)
-        reported->fixes =
-            runner.analyzer().fixesFor(reported->finding, *analysis, jobs[variant], store);
+        reported->fixes = runner.analyzer().fixesFor(reported->finding, *analysis, jobs[variant],
+                                                     store, FixScope::Unit);
     }
   }
 }
@@ -60,7 +60,8 @@ std::set<std::string> unmetMirrors(Plan& plan, const CheckOutcome& outcome, cons
       if (settings->severityOf(Rule::MirrorMismatch) != Severity::Off &&
           !names.contains(unqualified(mirror.hlslName)))
         messages.insert(format("{0}: 'mirrors' names '{1}', which no shader has",
-                               style.path(joinPath(settings->folder, projectFileName)), mirror.hlslName));
+                               style.path(joinPath(settings->folder, projectFileName)),
+                               mirror.hlslName));
   if (!messages.empty() && (outcome.unansweredUnits > 0 || !plan.bystanders().empty()))
     messages.clear();
   return messages;
@@ -89,8 +90,8 @@ CheckOutcome checkUnits(UnitRunner& runner, SourceStore& store, bool isJson, con
     for (const Unknown& unknown : result.unanswered)
       if (std::cmp_less(shown, result.unanswered.size()))
         outcome.failures.insert(format("{0}:{1}: an answer is unknown, because {2}",
-                                             style.path(unknown.where.file->path()),
-                                             unknown.where.line() + 1, unknown.reason));
+                                       style.path(unknown.where.file->path()),
+                                       unknown.where.line() + 1, unknown.reason));
   };
   runner.run(runner.plan().shaders(), store, work);
   if (isJson)

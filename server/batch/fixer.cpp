@@ -41,6 +41,37 @@ struct Draft {
   std::vector<std::pair<std::string, std::string>> fixes;
 };
 
+/// A finding whose fix has been tried: its path, rule, subject and line.
+using Attempt = std::tuple<std::string, Rule, std::string, std::string>;
+
+/// Generated code can stand on one line, of which only the start is taken.
+std::string lineAround(const SourceRange& place) {
+  constexpr std::size_t mostBytes = 256;
+  return std::string(place.file->line(place.line()).substr(0, mostBytes));
+}
+
+/// Fixes that can be applied in one step.
+class EditSet {
+public:
+  bool touches(const Fix& fix) const {
+    return llvm::any_of(fix.edits, [&](const TextEdit& edit) {
+      const auto next = ranges_.lower_bound({edit.range.file, edit.range.begin});
+      return next != ranges_.end() && next->second.touches(edit.range);
+    });
+  }
+  void add(const Fix& fix) {
+    for (const TextEdit& edit : fix.edits)
+      ranges_.try_emplace({edit.range.file, edit.range.end}, edit.range);
+    llvm::append_range(all_.edits, fix.edits);
+  }
+  const Fix& all() const { return all_; }
+
+private:
+  Fix all_;
+  /// By their ends.
+  std::map<std::pair<const SourceFile*, std::uint32_t>, SourceRange> ranges_;
+};
+
 class Fixer {
 public:
   explicit Fixer(UnitRunner& runner) : runner_(runner), plan_(runner.plan()) {}
@@ -113,39 +144,46 @@ private:
     for (const auto& [shader, variants] : units) {
       const std::vector<Job> jobs = plan_.jobsFor(shader);
       for (const std::uint32_t variant : variants)
-        while (fixOne(phase, jobs[variant], checksEach, draft))
+        while (fixSome(phase, jobs[variant], checksEach, draft))
           ;
     }
     return draft;
   }
 
-  /// Each fix is made for the text that the last one left, so that no two pick the same name.
-  bool fixOne(Phase phase, const Job& job, bool checksEach, Draft& draft) {
+  /// Applies those fixes of one analysis that keep clear of each other, or with `checksEach` just
+  /// one. The rest are made anew for the text that this leaves.
+  bool fixSome(Phase phase, const Job& job, bool checksEach, Draft& draft) {
     SourceStore store(draft.files, &plan_.store());
     const auto analysis = runner_.analyzer().analyze(job, store);
+    EditSet taken;
     for (const Finding& finding : analysis->findings) {
       const SourceFile& file = *finding.where.file;
       // Offsets shift with each fix; the text of the line does not.
-      if (!concerns(phase, finding) ||
-          !tried_
-               .emplace(file.path(), finding.rule, finding.subject, file.line(finding.where.line()))
-               .second)
+      const Attempt attempt{file.path(), finding.rule, finding.subject, lineAround(finding.where)};
+      if (!concerns(phase, finding) || tried_.contains(attempt))
         continue;
-      const std::vector<Fix> fixes = runner_.analyzer().fixesFor(finding, *analysis, job, store);
+      const std::vector<Fix> fixes = runner_.analyzer().fixesFor(
+          finding, *analysis, job, store, checksEach ? FixScope::Finding : FixScope::Unit);
       const Fix* fix = choose(phase, fixes);
+      if (fix && taken.touches(*fix))
+        continue;
+      tried_.insert(attempt);
       if (!fix)
         continue;
-      Draft next{withFix(draft.files, *fix)};
-      if (const auto harmed = checksEach ? harmedShader(phase, draft, next) : std::nullopt) {
+      if (const auto harmed = checksEach ? harmedShader(phase, draft, {withFix(draft.files, *fix)})
+                                         : std::nullopt) {
         refusals_.insert(format("{0}: not fixed, since it would harm {1}: {2}",
                                 style_.path(file.path()), *harmed, fix->title));
         continue;
       }
-      draft.files = std::move(next.files);
+      taken.add(*fix);
       draft.fixes.emplace_back(fix->edits.front().range.file->path(), fix->title);
-      return true;
+      // Two buffers can want the same pad, under the same name, in a struct that they share.
+      if (checksEach || finding.rule == Rule::VulkanLayoutDiffers)
+        break;
     }
-    return false;
+    draft.files = withFix(draft.files, taken.all());
+    return !taken.all().edits.empty();
   }
 
   std::optional<std::string> harmedShader(Phase phase, const Draft& before, const Draft& after) {
@@ -188,7 +226,7 @@ private:
   std::vector<Plan::Entry> witnesses_;
   /// The files that each shader reads in any variant.
   std::map<std::string, std::set<std::string>> reached_;
-  std::set<std::tuple<std::string, Rule, std::string, std::string>> tried_;
+  std::set<Attempt> tried_;
   std::set<std::string> refusals_;
 };
 

@@ -102,10 +102,12 @@ SharedResult guarded(const Context& context, const UnitWork& work,
 
 SharedResult resultOf(const Context& context, const UnitWork& work, FileRun& run) {
   return guarded(context, work, [&] {
-    const auto& [analyzer, store, job] = context;
+    const Job& job = context.job;
+    SourceStore& store = context.store;
     const Shader shader(store.read(job.file), job.options, store);
     const auto compute = [&] {
-      return digestOf(*analyzer.analyze(shader, job, store, {}, work.cppParsing), context, work);
+      return digestOf(*context.analyzer.analyze(shader, job, store, {}, work.cppParsing), context,
+                      work);
     };
     if (run.jobs.size() == 1 || !work.sharesResults)
       return compute();

@@ -1,4 +1,5 @@
 #include "analysis/files/file_io.h"
+#include "analysis/model/text.h"
 #include "test/support/units.h"
 
 #include <filesystem>
@@ -58,6 +59,29 @@ TEST(Fix, RepacksBeforeItPads) {
   const std::string once = sandbox.read("a.hlsl");
   sandbox.run("check --fix --unsafe-fixes .");
   EXPECT_EQ(sandbox.read("a.hlsl"), once);
+}
+
+TEST(Fix, MendsManyBuffersAtOnceAndPassesOverOneThatItCannot) {
+  std::string text =
+      "struct S { float2 a; float3 b; };\nConstantBuffer<S> s; StructuredBuffer<S> all;\n";
+  for (int index = 0; index < 500; ++index)
+    text += format("cbuffer C{0} {{ float a{0}; float4 b{0}; float c{0}; };\n", index);
+  const Sandbox sandbox(text);
+  sandbox.write("hlsl-layout.json", strict);
+  const std::vector<std::string> sizes = sizesOf(sandbox);
+  const Outcome outcome = sandbox.run("check --fix .");
+  EXPECT_THAT(outcome.err, HasSubstr("0 errors, 1 warning "));
+  EXPECT_THAT(outcome.out, HasSubstr("before 'b' in s"));
+  EXPECT_EQ(sizesOf(sandbox), sizes);
+}
+
+TEST(Fix, SarifGivesALongFixOnce) {
+  std::string text = "cbuffer C {\n";
+  for (int index = 0; index < 100; ++index)
+    text += format("float2 a{0};\nfloat3 b{0};\n", index);
+  const Sandbox sandbox(text + "};");
+  EXPECT_EQ(llvm::StringRef(sandbox.run("check --format sarif .").out).count("padding explicit"),
+            1);
 }
 
 TEST(Fix, LeavesAHeaderAloneWhereAnotherShaderWouldSuffer) {

@@ -67,12 +67,12 @@ TEST(Limits, IncludedBytes) {
 TEST(Limits, DoublingMacros) {
   const std::string doubling = repeated("#define M{0} M{1} M{1}\n", 60) + "M60";
   expectRefusal("#define M0 x\n" + doubling, "limit of 8,000,000 tokens");
-  expectRefusal("#define M0\n" + doubling, "limit of 8,000,000 tokens");
+  expectRefusal("#define M0\n" + doubling, "limit of 1,000,000 tokens");
   expectRefusal("#define TWICE(x) x x\n" + repeated("TWICE(", 60) + "x" + repeated(")", 60),
-                "limit of 8,000,000 tokens");
+                "limit of 1,000,000 tokens");
   expectRefusal("#define JOIN(x) x##x\n#define LONGER(x) JOIN(x)\n" + repeated("LONGER(", 60) +
                     "x" + repeated(")", 60),
-                "limit of 8,000,000 tokens");
+                "limit of 1,000,000 tokens");
 }
 
 TEST(Limits, NestedParentheses) {
