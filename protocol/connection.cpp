@@ -5,8 +5,8 @@ namespace {
 
 bool isNestedWithin(const Json& value, int levels) {
   return !value.is_structured() || (levels > 0 && std::ranges::all_of(value, [&](const Json& item) {
-           return isNestedWithin(item, levels - 1);
-         }));
+                                      return isNestedWithin(item, levels - 1);
+                                    }));
 }
 
 } // namespace

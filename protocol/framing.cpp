@@ -57,8 +57,10 @@ std::optional<Frame> FrameReader::readHeader() {
   const std::size_t field = header.rfind_insensitive(lengthField);
   consumed_ += end + headerEnd.size();
   std::uint64_t length = 0;
-  if (field == llvm::StringRef::npos ||
-      header.drop_front(field + lengthField.size()).split('\r').first.trim().getAsInteger(10, length))
+  if (field == llvm::StringRef::npos || header.drop_front(field + lengthField.size())
+                                            .split('\r')
+                                            .first.trim()
+                                            .getAsInteger(10, length))
     return loseTrack("a header has no valid Content-Length");
   if (length > messageBytesLimit)
     return loseTrack(llvm::formatv("a message of {0:N} bytes is over the limit of {1:N}", length,

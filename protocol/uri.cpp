@@ -43,7 +43,7 @@ std::optional<std::string> pathOfUri(std::string_view uri, PathStyle style) {
 
 std::string uriOfPath(std::string_view path, PathStyle style) {
   const std::string slashed = llvm::sys::path::convert_to_slash(path, style);
-  std::string uri = slashed.starts_with("//") ? "file:"
+  std::string uri = slashed.starts_with("//")  ? "file:"
                     : slashed.starts_with('/') ? "file://"
                                                : "file:///";
   for (const char byte : slashed) {

@@ -96,7 +96,8 @@ private:
     for (TokenIndex at = type.begin; at < type.end && depth < limits::nesting; ++at) {
       if (tokens_.is(at + 1, "::"))
         continue;
-      for (const DeclarationId id : llvm::reverse(lookup_.resolve(at, from)))
+      const Declarations meanings = lookup_.resolve(at, from);
+      for (const DeclarationId id : llvm::reverse(meanings))
         if (outline_[id].name < at &&
             (outline_.is(id, Kind::Record) || outline_.is(id, Kind::Alias)))
           return structOf(id, depth + 1);

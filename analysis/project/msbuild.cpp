@@ -216,7 +216,8 @@ private:
       if (store_.isFile(file) && imported_.insert(file).second)
         readProperties(documents_.rootOf(*store_.read(file)), depth);
       else if (!store_.isFile(file) && !written.contains("$(") && !file.empty())
-        throw FileError(import.origin(), hlsl_layout::format("the imported '{0}' does not exist", written));
+        throw FileError(import.origin(),
+                        hlsl_layout::format("the imported '{0}' does not exist", written));
     }
   }
 

@@ -54,7 +54,8 @@ private:
     else if (name == "#if" && (operand == "0" || operand == "1"))
       branches_.push_back({line_, isActive(), operand == "1"});
     else if (name != "#else" && name != "#endif")
-      fail(format("ShaderMake has no '{0}', only #ifdef NAME, #if 0, #if 1, #else and #endif; " "comments start with //",
+      fail(format("ShaderMake has no '{0}', only #ifdef NAME, #if 0, #if 1, #else and #endif; "
+                  "comments start with //",
                   text));
     else if (branches_.empty())
       fail(hlsl_layout::format("this {0} has no #if", name));

@@ -2,6 +2,8 @@
 #include "analysis/rules/checks.h"
 #include "analysis/rules/layout_fixes.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <set>
 
 namespace hlsl_layout {
@@ -69,38 +71,17 @@ void addFixes(llvm::ArrayRef<const GapSite*> gaps, const Analysis& analysis, con
   addRepackFixes(gaps, analysis, context, notes);
 }
 
-/// By the place of its name, which the instances of a template share.
-using RecordKey = std::pair<const SourceFile*, std::uint32_t>;
-
-void noteHolder(const Type& type, const Buffer& holder,
-                std::map<RecordKey, std::set<const Buffer*>>& holders) {
-  if (type.shape != Shape::Struct)
-    return;
-  const Record& record = *type.record;
-  if (!holders[{record.site.name.file, record.site.name.begin}].insert(&holder).second)
-    return;
-  for (const Type& base : record.bases)
-    noteHolder(base, holder, holders);
-  for (const Field& field : record.fields)
-    noteHolder(field.type, holder, holders);
-}
-
 /// The first reported gap of each record, less those whose records share a buffer with an earlier.
 std::vector<const GapSite*> unrelatedGaps(const Analysis& analysis, const FixNotes& notes) {
-  std::map<RecordKey, std::set<const Buffer*>> holders;
-  for (const BufferLayout& layout : analysis.buffers)
-    if (!layout.unknown)
-      noteHolder(layout.placed.type(), *layout.buffer, holders);
   std::vector<const GapSite*> gaps;
   std::set<const Record*> seen;
-  std::set<const Buffer*> taken;
+  std::set<const BufferLayout*> taken;
   for (const Finding& finding : analysis.findings) {
     const GapSite* gap = gapOf(finding, notes);
     if (!gap || !seen.insert(gap->record.get()).second)
       continue;
-    const SourceRange& name = gap->record->site.name;
-    const std::set<const Buffer*>& own = holders[{name.file, name.begin}];
-    if (std::ranges::any_of(own, [&](const Buffer* buffer) { return taken.contains(buffer); }))
+    const auto own = notes.holders.of(*gap->record);
+    if (llvm::any_of(own, [&](const BufferLayout* layout) { return taken.contains(layout); }))
       continue;
     taken.insert(own.begin(), own.end());
     gaps.push_back(gap);

@@ -26,7 +26,43 @@ bool isSound(const Analysis& before, const Analysis& after, BufferTest test) {
   return true;
 }
 
+bool holdsRecord(const Type& type, const Record& record) {
+  if (type.shape != Shape::Struct)
+    return false;
+  const Record& own = *type.record;
+  return (own.site.name == record.site.name && own.name == record.name) ||
+         llvm::any_of(own.bases, [&](const Type& base) { return holdsRecord(base, record); }) ||
+         llvm::any_of(own.fields,
+                      [&](const Field& field) { return holdsRecord(field.type, record); });
+}
+
 } // namespace
+
+void RecordHolders::add(const Analysis& analysis) {
+  for (const BufferLayout& layout : analysis.buffers)
+    if (!layout.unknown)
+      add(layout.placed.type(), layout);
+}
+
+void RecordHolders::add(const Type& type, const BufferLayout& holder) {
+  if (type.shape != Shape::Struct)
+    return;
+  const Record& record = *type.record;
+  auto& holders = holders_[{record.site.name.file, record.site.name.begin, record.name}];
+  if (holders.empty() || holders.back() != &holder)
+    holders.push_back(&holder);
+  for (const Type& base : record.bases)
+    add(base, holder);
+  for (const Field& field : record.fields)
+    add(field.type, holder);
+}
+
+llvm::ArrayRef<const BufferLayout*> RecordHolders::of(const Record& record) const {
+  const auto found = holders_.find({record.site.name.file, record.site.name.begin, record.name});
+  if (found == holders_.end())
+    return {};
+  return found->second;
+}
 
 bool targetsAgree(const Analysis& own, const Analysis& other, const BufferLayout& layout) {
   const BufferLayout* theirs = own.counterpartIn(other, layout);
@@ -35,8 +71,11 @@ bool targetsAgree(const Analysis& own, const Analysis& other, const BufferLayout
 }
 
 FixNotes::FixNotes(const Analysis& analysis, const Context& context) : index(analysis.unit) {
-  if (const auto& options = context.job.otherTarget)
+  holders.add(analysis);
+  if (const auto& options = context.job.otherTarget) {
     otherTarget = context.analyzer.measure(context.job.file, *options, context.store);
+    holders.add(*otherTarget);
+  }
 }
 
 FixNotes& fixNotesOf(const Analysis& analysis, const Context& context) {
@@ -79,29 +118,11 @@ void tryTogether(llvm::ArrayRef<RecordEdits> records, const Analysis& analysis,
   }
 }
 
-bool holdsRecord(const Type& type, const Record& record) {
-  if (type.shape != Shape::Struct)
-    return false;
-  // The other target has records of its own, at the same places.
-  const Record& own = *type.record;
-  return (own.site.name == record.site.name && own.name == record.name) ||
-         llvm::any_of(own.bases, [&](const Type& base) { return holdsRecord(base, record); }) ||
-         llvm::any_of(own.fields,
-                      [&](const Field& field) { return holdsRecord(field.type, record); });
-}
-
-std::vector<Packing> packingsOf(const Record& record, const Analysis& analysis,
-                                const FixNotes& notes) {
+std::vector<Packing> packingsOf(const Record& record, const FixNotes& notes) {
   std::vector<Packing> packings;
-  for (const Analysis* target :
-       std::array<const Analysis*, 2>{&analysis, notes.otherTarget.get()}) {
-    if (!target)
-      continue;
-    for (const BufferLayout& layout : target->buffers)
-      if (!layout.unknown && !llvm::is_contained(packings, layout.packing) &&
-          holdsRecord(layout.placed.type(), record))
-        packings.push_back(layout.packing);
-  }
+  for (const BufferLayout* layout : notes.holders.of(record))
+    if (!llvm::is_contained(packings, layout->packing))
+      packings.push_back(layout->packing);
   return packings;
 }
 

@@ -22,6 +22,21 @@ struct GapSite {
   std::size_t position = 0;
 };
 
+/// Which buffers hold each record, at any depth.
+class RecordHolders {
+public:
+  void add(const Analysis& analysis);
+  llvm::ArrayRef<const BufferLayout*> of(const Record& record) const;
+
+private:
+  void add(const Type& type, const BufferLayout& holder);
+
+  /// By place and name, as the other target has records of its own.
+  std::map<std::tuple<const SourceFile*, std::uint32_t, std::string>,
+           std::vector<const BufferLayout*>>
+      holders_;
+};
+
 /// What the layout fixes of one analysis share. `Analysis::fixMutex` guards it.
 struct FixNotes {
   FixNotes(const Analysis& analysis, const Context& context);
@@ -29,6 +44,8 @@ struct FixNotes {
   SourceIndex index;
   /// The same shader for the other of D3D and Vulkan, where both are built.
   std::unique_ptr<Analysis> otherTarget;
+  /// Those of both targets.
+  RecordHolders holders;
   /// By the place and the subject of the finding.
   std::map<std::tuple<const SourceFile*, std::uint32_t, std::string>, GapSite> gaps;
   std::map<const Record*, std::set<std::size_t>> reportedGaps;
@@ -67,10 +84,8 @@ void tryTogether(llvm::ArrayRef<RecordEdits> records, const Analysis& analysis,
                  llvm::function_ref<void(const RecordEdits&, const Analysis&)> accept);
 
 /// Every packing under which a buffer of either target holds `record`.
-std::vector<Packing> packingsOf(const Record& record, const Analysis& analysis,
-                                const FixNotes& notes);
+std::vector<Packing> packingsOf(const Record& record, const FixNotes& notes);
 ArrayLengths arrayLengthsUnder(llvm::ArrayRef<Packing> packings);
-bool holdsRecord(const Type& type, const Record& record);
 
 /// Hands out names for the padding of one record that no file of the unit uses. They carry the
 /// record's name, since a cbuffer's members are globals, also to other shaders that include it.

@@ -130,10 +130,9 @@ private:
   std::map<std::size_t, ByteRange> gaps_;
 };
 
-std::optional<std::vector<TextEdit>> paddingEdits(const GapSite& gap, const Analysis& analysis,
-                                                  const FixNotes& notes) {
+std::optional<std::vector<TextEdit>> paddingEdits(const GapSite& gap, const FixNotes& notes) {
   const Record& record = *gap.record;
-  const std::vector<Packing> packings = packingsOf(record, analysis, notes);
+  const std::vector<Packing> packings = packingsOf(record, notes);
   if (!notes.index.mayRearrange(record, arrayLengthsUnder(packings)))
     return std::nullopt;
   Insertions insertions = PaddingPlanner(gap, notes.reportedGaps.at(&record), packings).plan();
@@ -150,7 +149,7 @@ void addExplicitPaddingFixes(llvm::ArrayRef<const GapSite*> gaps, const Analysis
                              const Context& context, FixNotes& notes) {
   std::vector<RecordEdits> drafts;
   for (const GapSite* gap : gaps)
-    if (auto edits = paddingEdits(*gap, analysis, notes); edits && !edits->empty())
+    if (auto edits = paddingEdits(*gap, notes); edits && !edits->empty())
       drafts.push_back({gap, std::move(*edits)});
   const auto movesNothing = [](const BufferLayout& before, const BufferLayout& after) {
     return keepsBytes(before.placed, after.placed);

@@ -6,12 +6,11 @@
 namespace hlsl_layout {
 namespace {
 
-std::optional<std::vector<TextEdit>> repackEdits(const GapSite& gap, const Analysis& analysis,
-                                                 const FixNotes& notes) {
+std::optional<std::vector<TextEdit>> repackEdits(const GapSite& gap, const FixNotes& notes) {
   const Record& record = *gap.record;
   // Loose globals stand among other code, which may use them.
   if (!record.site.statement ||
-      !notes.index.mayRearrange(record, arrayLengthsUnder(packingsOf(record, analysis, notes))))
+      !notes.index.mayRearrange(record, arrayLengthsUnder(packingsOf(record, notes))))
     return std::nullopt;
   Packing packing = gap.layout->packing;
   packing.isStrided = gap.record != gap.layout->placed.type().record;
@@ -24,7 +23,7 @@ void addRepackFixes(llvm::ArrayRef<const GapSite*> gaps, const Analysis& analysi
                     const Context& context, FixNotes& notes) {
   std::vector<RecordEdits> drafts;
   for (const GapSite* gap : gaps)
-    if (auto edits = repackEdits(*gap, analysis, notes); edits && !edits->empty())
+    if (auto edits = repackEdits(*gap, notes); edits && !edits->empty())
       drafts.push_back({gap, std::move(*edits)});
   const auto doesNotGrow = [](const BufferLayout& before, const BufferLayout& after) {
     return after.placed.size <= before.placed.size;

@@ -23,9 +23,9 @@ std::string nameOfKey(const std::string& key) {
 
 /// "a, b or c".
 std::string listed(llvm::ArrayRef<std::string> items, std::string_view conjunction) {
-  return items.size() < 2
-             ? llvm::join(items, "")
-             : format("{0} {1} {2}", llvm::join(items.drop_back(), ", "), conjunction, items.back());
+  return items.size() < 2 ? llvm::join(items, "")
+                          : format("{0} {1} {2}", llvm::join(items.drop_back(), ", "), conjunction,
+                                   items.back());
 }
 
 /// "TILE=64", or "TILE is 32 or 64".
@@ -152,7 +152,8 @@ std::string VariantTable::conditionFor(std::span<const std::uint32_t> subset,
   const auto left = std::ranges::count(members, Membership::Unexplained);
   if (std::cmp_greater(2 * left, subset.size()))
     return "depending on " + decidingKeys(members);
-  return "whenever " + llvm::join(terms, ", or ") + (left == 0 ? "" : format(", and in {0:N} more", left));
+  return "whenever " + llvm::join(terms, ", or ") +
+         (left == 0 ? "" : format(", and in {0:N} more", left));
 }
 
 } // namespace hlsl_layout

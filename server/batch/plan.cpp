@@ -9,8 +9,6 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
 
-
-
 namespace hlsl_layout {
 
 Plan::Plan(const Inputs& inputs)

@@ -12,12 +12,17 @@ constexpr std::uint64_t rowsOfBuffer = 8;
 /// Stands for the shading of a gap, so that a cell is one byte until the end.
 constexpr char gapCell = '\0';
 
-/// "[tint======]". A long path loses its parents, and then its end.
+/// "[tint======]". A long path loses its parents, and then the end of its name.
 std::string boxFor(llvm::StringRef path, std::size_t cells, char fill) {
   const std::size_t room = cells - 2;
   while (path.size() > room && path.contains('.'))
     path = path.split('.').second;
-  std::string name = path.size() > room ? path.take_front(room - 1).str() + '~' : path.str();
+  llvm::StringRef index = path.substr(path.find('['));
+  if (index.size() + 2 > room)
+    index = "";
+  std::string name = path.size() > room
+                         ? (path.take_front(room - 1 - index.size()) + "~" + index).str()
+                         : path.str();
   std::ranges::replace_if(name, std::not_fn(llvm::isPrint), '?');
   name.resize(room, fill);
   return '[' + name + ']';

@@ -21,7 +21,8 @@ constexpr const char* padded = "cbuffer Fog { float2 range; float3 tint; };\n";
 std::string withVariants(const std::string& shader, const std::string& variants,
                          const std::string& keys = "") {
   return shader + "//// hlsl-layout.json\n{" + keys +
-         R"("shaders": [{"files": "*.hlsl", "args": "-T cs_6_6", "variants": {)" + variants + "}}]}\n";
+         R"("shaders": [{"files": "*.hlsl", "args": "-T cs_6_6", "variants": {)" + variants +
+         "}}]}\n";
 }
 
 std::string spreadOf(const std::string& variants) {
@@ -42,16 +43,22 @@ TEST(Check, NamesTheDefinesThatDecide) {
 }
 
 TEST(Check, NamesOnlyTheKeysWhereNoShortConditionHolds) {
-  const Sandbox sandbox(withVariants("#if A == B\n" + std::string(padded) + "#endif\n",
-                                     R"("A": [1, 2, 3, 4, 5, 6, 7], "B": [1, 2, 3, 4, 5, 6, 7], "X": [0, 1])"));
-  EXPECT_THAT(sandbox.run("check .").out, HasSubstr("(in 14 of 98 variants, depending on A and B)"));
+  const Sandbox sandbox(
+      withVariants("#if A == B\n" + std::string(padded) + "#endif\n",
+                   R"("A": [1, 2, 3, 4, 5, 6, 7], "B": [1, 2, 3, 4, 5, 6, 7], "X": [0, 1])"));
+  EXPECT_THAT(sandbox.run("check .").out,
+              HasSubstr("(in 14 of 98 variants, depending on A and B)"));
 }
 
 TEST(Check, PrintsAHeadersFindingOnce) {
-  const Sandbox sandbox(std::string("#include \"f.h\"\n//// b.hlsl\n#include \"f.h\"\n//// f.h\n") + padded);
+  const Sandbox sandbox(std::string("#include \"f.h\"\n//// b.hlsl\n#include \"f.h\"\n//// f.h\n") +
+                        padded);
   const Outcome outcome = sandbox.run("check .");
-  EXPECT_THAT(linesOf(outcome.out), ElementsAre(StartsWith("f.h:1:36: info: 8 bytes"), "  reached from a.hlsl, b.hlsl"));
-  EXPECT_THAT(linesOf(outcome.err), ElementsAre("Checked 2 units of 2 shaders and found 0 errors, 0 warnings and 1 info."));
+  EXPECT_THAT(linesOf(outcome.out),
+              ElementsAre(StartsWith("f.h:1:36: info: 8 bytes"), "  reached from a.hlsl, b.hlsl"));
+  EXPECT_THAT(
+      linesOf(outcome.err),
+      ElementsAre("Checked 2 units of 2 shaders and found 0 errors, 0 warnings and 1 info."));
 }
 
 TEST(Check, FailsFromTheChosenSeverity) {
@@ -75,7 +82,8 @@ TEST(Check, AppliesATeamsOwnBudget) {
 }
 
 TEST(Check, FailsOnAnUnknownAnswerEvenWithSyntaxOff) {
-  const Sandbox sandbox("cbuffer C { float a[N]; };\n//// hlsl-layout.json\n{\"rules\": {\"syntax\": \"off\"}}");
+  const Sandbox sandbox(
+      "cbuffer C { float a[N]; };\n//// hlsl-layout.json\n{\"rules\": {\"syntax\": \"off\"}}");
   const Outcome outcome = sandbox.run("check .");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(outcome.out, "");
@@ -110,12 +118,17 @@ TEST(Check, NamesAVariantByWhatItDefines) {
 
 TEST(Check, RefusesWrongUsage) {
   const Sandbox sandbox("float x;\n//// empty/notes.txt");
-  for (const char* line : {"gone.hlsl", "empty", "--shard 0/2 .", "--shard 3/2 .", "--shard 1 .", "-j 0 .",
-                           "--format xml .", ". -- -nonsense"}) {
+  for (const char* line : {"gone.hlsl", "empty", "--shard 0/2 .", "--shard 3/2 .", "--shard 1 .",
+                           "-j 0 .", "--format xml .", ". -- -nonsense"}) {
     const Outcome outcome = sandbox.run(std::string("check ") + line);
     EXPECT_EQ(outcome.status, 2) << line;
     EXPECT_NE(outcome.err, "") << line;
   }
+}
+
+TEST(Check, PassesOverFlagsOfFxcAndOlderReleases) {
+  const Sandbox sandbox(padded);
+  EXPECT_EQ(sandbox.run("check . -- -O4 /Gpp /Fx listing.txt").out, sandbox.run("check .").out);
 }
 
 TEST(Check, GoesOnPastAnUnreadableShader) {
@@ -141,12 +154,15 @@ TEST(Check, GivesTheSameForAnyThreadsAndShards) {
   std::string files = tiles;
   for (const char* name : {"b", "c", "d", "e"})
     files += format("//// {0}.hlsl\n{1}{2}", name, padded, tiles);
-  const Sandbox sandbox(withVariants(files, R"("TILE": [8, 32, 64], "DEPTH": [1, 4], "X": [0, 1, 2])"));
+  const Sandbox sandbox(
+      withVariants(files, R"("TILE": [8, 32, 64], "DEPTH": [1, 4], "X": [0, 1, 2])"));
   for (const std::string kind : {"text", "json", "sarif"})
-    EXPECT_EQ(sandbox.run("check -j 1 . --format " + kind).out, sandbox.run("check -j 5 . --format " + kind).out);
+    EXPECT_EQ(sandbox.run("check -j 1 . --format " + kind).out,
+              sandbox.run("check -j 5 . --format " + kind).out);
   std::vector<std::string> parts;
   for (const std::string shard : {"1/3", "2/3", "3/3"})
-    std::ranges::move(linesOf(sandbox.run("check . --shard " + shard).out), std::back_inserter(parts));
+    std::ranges::move(linesOf(sandbox.run("check . --shard " + shard).out),
+                      std::back_inserter(parts));
   EXPECT_THAT(parts, testing::UnorderedElementsAreArray(linesOf(sandbox.run("check .").out)));
   const Outcome empty = sandbox.run("check --format json --shard 9/9 .");
   EXPECT_EQ(empty.status, 0);
@@ -155,9 +171,10 @@ TEST(Check, GivesTheSameForAnyThreadsAndShards) {
 
 TEST(Check, EscapesForGitHubAndCountsFromTheRepository) {
   const Sandbox sandbox(std::string("//// ../.git/HEAD\n//// 100%, done.hlsl\n") + padded);
-  EXPECT_THAT(linesOf(sandbox.run("check --format github .").out),
-              ElementsAre(StartsWith("::notice file=work/100%25%2C done.hlsl,line=1,endLine=1,col=36,"
-                                     "endColumn=40,title=cbuffer-padding::8 bytes")));
+  EXPECT_THAT(
+      linesOf(sandbox.run("check --format github .").out),
+      ElementsAre(StartsWith("::notice file=work/100%25%2C done.hlsl,line=1,endLine=1,col=36,"
+                             "endColumn=40,title=cbuffer-padding::8 bytes")));
 }
 
 TEST(Check, WritesSarifWithFixesAndRelatedLocations) {
@@ -192,11 +209,13 @@ TEST(UnitRunner, AnalysesEqualVariantsOnce) {
   Plan plan({.paths = {"."}});
   std::atomic<int> digests = 0;
   std::string bytes;
-  UnitRunner(plan, 3).run({.digest = [&](const Analysis& analysis, const Context&, UnitResult& result) {
-                             ++digests;
-                             result.text = std::to_string(analysis.budgets.at(0).bytes / 1024);
-                           },
-                           .consume = [&](auto, std::size_t, const UnitResult& result) { bytes += result.text; }});
+  UnitRunner(plan, 3).run(
+      {.digest =
+           [&](const Analysis& analysis, const Context&, UnitResult& result) {
+             ++digests;
+             result.text = std::to_string(analysis.budgets.at(0).bytes / 1024);
+           },
+       .consume = [&](auto, std::size_t, const UnitResult& result) { bytes += result.text; }});
   EXPECT_EQ(digests, 2);
   EXPECT_EQ(bytes, "14141414");
 }
@@ -205,17 +224,21 @@ TEST(UnitRunner, LosesOnlyTheUnitsThatCrash) {
   const Sandbox sandbox(withVariants(tiles, R"("X": [0, 1], "TILE": [8, 16, 32], "DEPTH": [1])"));
   Plan plan({.paths = {"."}});
   std::vector<std::string> outcomes;
-  UnitRunner(plan, 2).run({.digest = [](const Analysis& analysis, const Context&, UnitResult&) {
-                             const auto bytes = analysis.budgets.empty() ? 0 : analysis.budgets[0].bytes;
-                             if (bytes == 1'024)
-                               std::raise(SIGSEGV);
-                             if (bytes == 4'096)
-                               throw std::runtime_error("thrown");
-                           },
-                           .consume = [&](auto, std::size_t, const UnitResult& result) {
-                             outcomes.push_back(result.unanswered.empty() ? "fine" : result.unanswered[0].reason);
-                           }});
-  EXPECT_THAT(outcomes, ElementsAre(HasSubstr("crashed"), "thrown", "fine", HasSubstr("crashed"), "thrown", "fine"));
+  UnitRunner(plan, 2).run(
+      {.digest =
+           [](const Analysis& analysis, const Context&, UnitResult&) {
+             const auto bytes = analysis.budgets.empty() ? 0 : analysis.budgets[0].bytes;
+             if (bytes == 1'024)
+               std::raise(SIGSEGV);
+             if (bytes == 4'096)
+               throw std::runtime_error("thrown");
+           },
+       .consume =
+           [&](auto, std::size_t, const UnitResult& result) {
+             outcomes.push_back(result.unanswered.empty() ? "fine" : result.unanswered[0].reason);
+           }});
+  EXPECT_THAT(outcomes, ElementsAre(HasSubstr("crashed"), "thrown", "fine", HasSubstr("crashed"),
+                                    "thrown", "fine"));
 }
 
 } // namespace

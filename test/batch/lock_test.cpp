@@ -8,7 +8,8 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr const char* quiet = "\n//// hlsl-layout.json\n{\"rules\": {\"cbuffer-padding\": \"off\"}}";
+constexpr const char* quiet =
+    "\n//// hlsl-layout.json\n{\"rules\": {\"cbuffer-padding\": \"off\"}}";
 
 /// What `check` says once the locked shader has become another.
 std::string changeOf(const std::string& before, const std::string& after) {
@@ -19,7 +20,8 @@ std::string changeOf(const std::string& before, const std::string& after) {
 }
 
 TEST(Lock, WritesALineForEachMemberAndSharesLayouts) {
-  const Sandbox sandbox("#include \"f.h\"\n//// b.hlsl\n#include \"f.h\"\n//// f.h\ncbuffer F { float a; uint b[2]; };");
+  const Sandbox sandbox("#include \"f.h\"\n//// b.hlsl\n#include \"f.h\"\n//// f.h\ncbuffer F { "
+                        "float a; uint b[2]; };");
   ASSERT_EQ(sandbox.run("lock b.hlsl a.hlsl").status, 0);
   EXPECT_EQ(sandbox.read("hlsl-layout.lock"), R"({
   "version": 1,
@@ -46,10 +48,11 @@ TEST(Lock, WritesALineForEachMemberAndSharesLayouts) {
 }
 
 TEST(LayoutChanged, SaysWhatMovedFromWhereToWhere) {
-  EXPECT_EQ(changeOf("cbuffer C { float a; float b; };", "cbuffer C { float a; float x; float b; };"),
-            "a.hlsl:1:37: error: 'C' differs from the lock file: 'b' moved from offset 4 to 8, 'x' is "
-            "new at offset 4, its size went from 8 to 12 bytes; if this is meant, run 'hlsl-layout "
-            "lock' [layout-changed]\n");
+  EXPECT_EQ(
+      changeOf("cbuffer C { float a; float b; };", "cbuffer C { float a; float x; float b; };"),
+      "a.hlsl:1:37: error: 'C' differs from the lock file: 'b' moved from offset 4 to 8, 'x' is "
+      "new at offset 4, its size went from 8 to 12 bytes; if this is meant, run 'hlsl-layout "
+      "lock' [layout-changed]\n");
   EXPECT_THAT(changeOf("cbuffer C { float a; };", "cbuffer C { int a; };"),
               HasSubstr("'a' changed from float to int"));
   EXPECT_THAT(changeOf("cbuffer C { float a; float4 b; };", "cbuffer C { float4 b; };"),
@@ -65,13 +68,15 @@ TEST(LayoutChanged, SaysWhatMovedFromWhereToWhere) {
 }
 
 TEST(LayoutChanged, IsQuietWhereNoByteMoves) {
-  EXPECT_EQ(changeOf("struct S { float x; }; cbuffer C { float2 a; float3 b; S s; };",
-                     "\nstruct T { float x; };\ncbuffer C { float2 a; float2 _pad0; float3 b; T s; };"),
-            "");
+  EXPECT_EQ(
+      changeOf("struct S { float x; }; cbuffer C { float2 a; float3 b; S s; };",
+               "\nstruct T { float x; };\ncbuffer C { float2 a; float2 _pad0; float3 b; T s; };"),
+      "");
 }
 
 TEST(Lock, KeepsOtherEntriesAndDropsShadersThatAreGone) {
-  const Sandbox sandbox(std::string("cbuffer A { float a; };\n//// s/b.hlsl\ncbuffer B { float b; };") + quiet);
+  const Sandbox sandbox(
+      std::string("cbuffer A { float a; };\n//// s/b.hlsl\ncbuffer B { float b; };") + quiet);
   sandbox.run("lock .");
   sandbox.write("a.hlsl", "cbuffer A { float2 a; };");
   sandbox.write("s/b.hlsl", "cbuffer B { float2 b; };");
@@ -90,14 +95,15 @@ TEST(Lock, TellsVariantsApartByTheDefinesThatDecide) {
     //// hlsl-layout.json
     {"shaders": [{"files": "a.hlsl", "variants": {"N": [1, 2], "X": [0, 1]}}]})");
   sandbox.run("lock .");
-  EXPECT_THAT(sandbox.read("hlsl-layout.lock"), HasSubstr(R"({"when": {"N": "2"}, "layout": "a.hlsl:C~2"})"));
+  EXPECT_THAT(sandbox.read("hlsl-layout.lock"),
+              HasSubstr(R"({"when": {"N": "2"}, "layout": "a.hlsl:C~2"})"));
   EXPECT_THAT(sandbox.run("lock .").err, HasSubstr("up to date"));
   EXPECT_EQ(sandbox.run("check .").out, "");
   EXPECT_EQ(sandbox.run("check . -- -D N=2 -D NEW").out, "");
   // All variants now come to the same tokens, but not to the same verdict.
   sandbox.write("a.hlsl", "cbuffer C { float4 a[1]; float b; };");
-  EXPECT_THAT(sandbox.run("check .").out,
-              AllOf(HasSubstr("'b' moved from offset 32 to 16"), HasSubstr("in 2 of 4 variants, whenever N=2")));
+  EXPECT_THAT(sandbox.run("check .").out, AllOf(HasSubstr("'b' moved from offset 32 to 16"),
+                                                HasSubstr("in 2 of 4 variants, whenever N=2")));
 }
 
 TEST(Lock, LosesNothingToAnUnknownLayoutOrABrokenFile) {

@@ -26,7 +26,8 @@ TEST(VariantTable, ConditionsHoldForJustTheSubset) {
     for (unsigned long index = 0; index < 64; ++index) {
       if (random() % 5 == 0)
         continue;
-      if (((index % 4) + 1) * ((index / 16) + 1) * 2 > threshold + (round % 3 == 0 ? random() % 8 : 0))
+      if (((index % 4) + 1) * ((index / 16) + 1) * 2 >
+          threshold + (round % 3 == 0 ? random() % 8 : 0))
         subset.push_back(jobs.size());
       jobs.push_back({.variant = {{"A", std::to_string(index % 4)},
                                   {"B", std::to_string(index / 4 % 4)},
@@ -45,7 +46,8 @@ TEST(VariantTable, ConditionsHoldForJustTheSubset) {
         ++explained;
       }
     }
-    EXPECT_EQ(rest.str(), explained == subset.size() ? "" : format("{0} more", subset.size() - explained));
+    EXPECT_EQ(rest.str(),
+              explained == subset.size() ? "" : format("{0} more", subset.size() - explained));
   }
 }
 

@@ -3,10 +3,7 @@
 #include "analysis/project/lock.h"
 #include "analysis/project/workspace.h"
 
-
-
 #include <array>
-
 
 namespace hlsl_layout {
 namespace {
@@ -36,9 +33,9 @@ void readAs(std::string_view name, std::string_view text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace hlsl_layout;
-  for (const std::string_view name : std::to_array<std::string_view>(
-           {projectFileName, lockFileName, "shadertoolsconfig.json", "compile_commands.json",
-            "shaders.cfg", "game.vcxproj"})) {
+  for (const std::string_view name :
+       std::to_array<std::string_view>({projectFileName, lockFileName, "shadertoolsconfig.json",
+                                        "compile_commands.json", "shaders.cfg", "game.vcxproj"})) {
     try {
       readAs(name, {reinterpret_cast<const char*>(data), size});
     } catch (const InputError&) {

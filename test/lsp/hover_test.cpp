@@ -38,6 +38,11 @@ TEST(ServerHover, ShowsStridesAndTheUnpaddedLastElement) {
   EXPECT_THAT(hoverIn(shader, "turn"), HasSubstr("size 44, matrix stride 16"));
 }
 
+TEST(ServerHover, ShortensALongNameButKeepsItsIndex) {
+  EXPECT_THAT(hoverIn("cbuffer C { float cascadeEnds[2]; float after; };", "after"),
+              HasSubstr("16 [cascad~[1]][after=====]"));
+}
+
 TEST(ServerHover, ShowsABuffer) {
   EXPECT_THAT(hoverIn("cbuffer Fog { float2 range; float3 tint; };", "Fog"),
               AllOf(HasSubstr("size 28; 20 of 32 bytes used"),

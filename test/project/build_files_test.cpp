@@ -40,7 +40,8 @@ TEST(ShaderMake, TakesBranchesByBareDefinesOfEachTarget) {
       b.hlsl -T vs
     #endif)",
                               R"("shaderModel": "6.0", "targets": {"x": "-D VK", "y": "-DVK=1"})"));
-  EXPECT_THAT(unitsOf(sandbox), ElementsAre("a.hlsl -T ps_6_0 -E main -D VK", "b.hlsl -T vs_6_0 -E main -DVK=1"));
+  EXPECT_THAT(unitsOf(sandbox),
+              ElementsAre("a.hlsl -T ps_6_0 -E main -D VK", "b.hlsl -T vs_6_0 -E main -DVK=1"));
 }
 
 TEST(ShaderMake, NamesTheLineOfEachFault) {
@@ -101,12 +102,13 @@ constexpr const char* vcxproj = R"xml(<?xml version="1.0" encoding="utf-8"?>
 TEST(Vcxproj, InheritsFromPropertySheetsInEachConfiguration) {
   EXPECT_THAT(unitsOf(Sandbox(built("p.vcxproj", vcxproj))),
               ElementsAre("My Shaders/c.hlsl -T ps_6_2 -E cMain -I ..\\inc /Zpr",
-                          "a.hlsl -T cs_6_2 -E main -D DBG -D PC=1", "a.hlsl -T cs_6_2 -E main -D PC=1"));
+                          "a.hlsl -T cs_6_2 -E main -D DBG -D PC=1",
+                          "a.hlsl -T cs_6_2 -E main -D PC=1"));
 }
 
 TEST(Vcxproj, TakesConfigurationsAndPropertiesFromTheProjectFile) {
-  const Sandbox sandbox(built("p.vcxproj", vcxproj,
-                              R"("configurations": "Debug|ARM64", "properties": {"Model": "6.6"})"));
+  const Sandbox sandbox(built(
+      "p.vcxproj", vcxproj, R"("configurations": "Debug|ARM64", "properties": {"Model": "6.6"})"));
   EXPECT_THAT(unitsOf(sandbox, "a.hlsl"), ElementsAre("a.hlsl -T cs_6_6 -E main -D ARM=1"));
 }
 
@@ -124,7 +126,8 @@ TEST(Vcxproj, RefusesWhatItCannotEvaluate) {
            {item("ShaderType=\"$(A.Trim())\""), "cannot evaluate ShaderType"},
            {item("Condition=\"$(A.Contains('x'))\""), "cannot evaluate the condition"},
            {doubling + "</PropertyGroup>", "the project expands to more than the limit"}})
-    expectRefusal(built("p.vcxproj", "<Project>\n" + line + "\n</Project>"), "p.vcxproj:2: " + message);
+    expectRefusal(built("p.vcxproj", "<Project>\n" + line + "\n</Project>"),
+                  "p.vcxproj:2: " + message);
   expectRefusal(built("p.vcxproj", vcxproj, R"("configurations": ["Final|x64"])"),
                 "there is no configuration 'Final|x64'");
 }
@@ -136,13 +139,14 @@ TEST(Vcxproj, EvaluatesConditions) {
         [](const std::string& file) { return file == "here"; });
   };
   for (const char* condition :
-       {"", "'a' == 'A'", "'a'!='b' And !Exists('gone')", "false and true or true", "'16.0' >= '15'",
-        "$(A.F('x')) or Exists('here')", "HasTrailingSlash('a\\')"})
+       {"", "'a' == 'A'", "'a'!='b' And !Exists('gone')", "false and true or true",
+        "'16.0' >= '15'", "$(A.F('x')) or Exists('here')", "HasTrailingSlash('a\\')"})
     EXPECT_EQ(evaluate(condition), true) << condition;
-  for (const char* condition : {"false and (true or true)", "'9' > '10'", "'$(A.F())' == '' and false"})
+  for (const char* condition :
+       {"false and (true or true)", "'9' > '10'", "'$(A.F())' == '' and false"})
     EXPECT_EQ(evaluate(condition), false) << condition;
-  for (const std::string& condition :
-       std::vector<std::string>{"'a' ==", "'a", "(true", "$(A.F()) and true", std::string(200'000, '(')})
+  for (const std::string& condition : std::vector<std::string>{
+           "'a' ==", "'a", "(true", "$(A.F()) and true", std::string(200'000, '(')})
     EXPECT_EQ(evaluate(condition), std::nullopt) << condition.substr(0, 20);
 }
 
@@ -153,7 +157,8 @@ TEST(CompileCommands, TakesOnlyDxcCommands) {
      "command": "\"C:\\Program Files\\DXC.exe\" /T cs_6_6 -I inc\\x a.hlsl && copy a b"},
     {"directory": ".", "file": "../b.hlsl",
      "arguments": ["wine", "/opt/dxc", "-Tps_6_0", "-DNAME=a b", "../b.hlsl"]}])"));
-  EXPECT_THAT(unitsOf(sandbox), ElementsAre("a.hlsl /T cs_6_6 -I inc\\x", "b.hlsl -Tps_6_0 -DNAME=a b"));
+  EXPECT_THAT(unitsOf(sandbox),
+              ElementsAre("a.hlsl /T cs_6_6 -I inc\\x", "b.hlsl -Tps_6_0 -DNAME=a b"));
 }
 
 TEST(ShaderToolsConfig, MergesUpToTheRoot) {
@@ -188,8 +193,9 @@ TEST(ShaderToolsConfig, ReadsGroupsAndVariants) {
        {"name": "Two", "inherits": ["One"], "files": ["b.hlsl"], "hlsl.entryPoint": "two"}]}
     //// b.hlsl
     //// deep/a_cs.hlsl)");
-  EXPECT_THAT(unitsOf(sandbox), ElementsAre("b.hlsl -E one -T ps_6_0 -D PC=1 -Zpr",
-                                            "b.hlsl -E two -T ps_6_0 -D PC=1 -Zpr", "deep/a_cs.hlsl -T cs_6_6"));
+  EXPECT_THAT(unitsOf(sandbox),
+              ElementsAre("b.hlsl -E one -T ps_6_0 -D PC=1 -Zpr",
+                          "b.hlsl -E two -T ps_6_0 -D PC=1 -Zpr", "deep/a_cs.hlsl -T cs_6_6"));
   expectRefusal(R"(float x;
     //// shadertoolsconfig.json
     {"hlsl.variants": [{"name": "A", "inherits": "A"}]})",

@@ -50,8 +50,8 @@ TEST(LlvmReport, EqualsClangForDirectX) {
            "cbuffer C { float first; double d; bool3 flags; bool flag; uint64_t big; half h; };",
            "cbuffer C { float first : packoffset(c1.y); float2 r : packoffset(c0.z); };",
            "struct S { float2 v; float w; }; cbuffer C { float first; S s[4]; float k; };",
-           "struct E {}; struct A { float4 q; float r; }; struct B : A { float z; };"
-           "cbuffer C { float first; E e; B b; };",
+           ("struct E {}; struct A { float4 q; float r; }; struct B : A { float z; };"
+            "cbuffer C { float first; E e; B b; };"),
            "template <class T> struct Box { T x; }; cbuffer C { float first; Box<int> b; };",
            "float first; float3 second; namespace N { cbuffer C { float q; } }",
        }) {
