@@ -9,14 +9,13 @@
 #include "analysis/frontend/legacy_pasting.h"
 #include "analysis/frontend/preamble.h"
 #include "analysis/frontend/predefined_macros.h"
+#include "analysis/frontend/symbol_interner.h"
 #include "analysis/model/limits.h"
 #include "analysis/model/text.h"
 
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Lex/Pragma.h>
 #include <llvm/Support/BuryPointer.h>
-
-#include <array>
 
 namespace hlsl_layout {
 namespace {
@@ -57,19 +56,15 @@ public:
   Reader(ClangLocator& locator, const CompileOptions& options, SourceStore& store,
          Preprocessed& result)
       : locator_(locator), session_(locator.session), pp_(session_.preprocessor), options_(options),
-        store_(&store), result_(result) {}
+        store_(&store), result_(result), symbols_(session_, result.tokens) {}
 
   void read(const std::shared_ptr<const SourceFile>& file) {
-    result_.tokens.reserve();
-    forEachKnownWord(
-        [&](std::string_view word, WordRole role) { addWord(*pp_.getIdentifierInfo(word), role); });
     pp_.setPredefines(predefinedMacros(options_));
     pp_.setPreprocessToken(true);
     pp_.setTokenWatcher([this](const clang::Token& token) { watch(token); });
     session_.sources.setMainFileID(createFileId(entryFor(file, {}), *file, {}));
     folders_.push_back(folderOf(file->path()));
     pp_.EnterMainSourceFile();
-
     readTokens();
   }
 
@@ -227,7 +222,7 @@ private:
   void readTokens() {
     clang::Token token;
     for (pp_.Lex(token); token.isNot(tok::eof); pp_.Lex(token)) {
-      if (const SymbolId symbol = symbolOf(token))
+      if (const SymbolId symbol = symbols_.symbolOf(token))
         result_.tokens.append(symbol, token.getLocation().getRawEncoding());
       spentAtRest_ = spent_;
       if (folders_.size() == 1 && preamble_.seeksEnd())
@@ -346,42 +341,6 @@ private:
       const_cast<clang::Token&>(token).setLiteralData("1");
   }
 
-  SymbolId addWord(clang::IdentifierInfo& word, WordRole role) {
-    const SymbolId symbol = result_.tokens.addSymbol({word.getName(), TokenKind::Word, role});
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the slot is Clang's gift to its client.
-    word.setFETokenInfo(reinterpret_cast<void*>(std::uintptr_t{symbol}));
-    return symbol;
-  }
-
-  /// 0 for what is no part of the program.
-  SymbolId symbolOf(const clang::Token& token) {
-    SymbolId& punctuation = punctuation_[token.getKind()];
-    if (punctuation != 0)
-      return punctuation;
-    if (token.isNot(tok::identifier) && token.isAnnotation())
-      return 0;
-    if (clang::IdentifierInfo* word = token.getIdentifierInfo()) {
-      const auto known =
-          static_cast<SymbolId>(reinterpret_cast<std::uintptr_t>(word->getFETokenInfo()));
-      return known != 0 ? known : addWord(*word, WordRole::Plain);
-    }
-    if (const char* text = tok::getPunctuatorSpelling(token.getKind()))
-      return punctuation = result_.tokens.addSymbol({text, TokenKind::Punctuation});
-    const char* data = token.isLiteral() ? token.getLiteralData() : nullptr;
-    const std::string_view text(
-        data ? data : session_.sources.getCharacterData(token.getLocation()), token.getLength());
-    // Old Windows editors end a file with Ctrl+Z.
-    if (text == "\x1A")
-      return 0;
-    if (token.isNot(tok::numeric_constant))
-      return result_.tokens.addSymbol({text, TokenKind::Text});
-    // Most numbers are one digit, and every table by symbol grows with the symbols.
-    if (text.size() > 1)
-      return result_.tokens.addSymbol({text, TokenKind::Number});
-    SymbolId& digit = digits_.at(llvm::hexDigitValue(text.front()));
-    return digit != 0 ? digit : digit = result_.tokens.addSymbol({text, TokenKind::Number});
-  }
-
   ClangLocator& locator_;
   ClangSession& session_;
   clang::Preprocessor& pp_;
@@ -390,6 +349,7 @@ private:
   SourceStore* store_;
   Preprocessed& result_;
 
+  SymbolInterner symbols_;
   DoubtTracker doubts_;
   Preamble preamble_;
   /// Earlier versions of the main file, which Clang and the symbols still point into.
@@ -398,8 +358,6 @@ private:
   /// Of the files being read, as their includes spelled them.
   std::vector<std::string> folders_;
   llvm::DenseMap<const SourceFile*, clang::FileEntryRef> entries_;
-  std::array<SymbolId, tok::NUM_TOKENS> punctuation_{};
-  std::array<SymbolId, 10> digits_{};
   SourceRange lastDirective_;
   std::size_t includeCount_ = 0;
   std::uint64_t includedBytes_ = 0;
