@@ -40,7 +40,8 @@ void Reviewer::step() {
     review_.analysis = nullptr;
     merger_.reset();
   }
-  review_.isComplete = !review_.analysis || review_.analyzedJobs == review_.jobs->size();
+  review_.isComplete =
+      !review_.analysis || (!lacksCpp_ && review_.analyzedJobs == review_.jobs->size());
 }
 
 void Reviewer::begin() {
@@ -62,8 +63,8 @@ void Reviewer::begin() {
   if (!review_.analysis)
     return;
   merger_.emplace(*review_.jobs);
-  if (!review_.analysis->awaitsCpp)
-    add(review_.active, *review_.analysis);
+  add(review_.active, *review_.analysis);
+  lacksCpp_ = review_.analysis->awaitsCpp;
 }
 
 bool Reviewer::tryHosts() {
@@ -99,6 +100,11 @@ bool Reviewer::tryShader(const std::string& path) {
 }
 
 void Reviewer::addNextJob() {
+  if (std::exchange(lacksCpp_, false)) {
+    merger_.emplace(*review_.jobs);
+    review_.spread = {};
+    review_.analyzedJobs = 0;
+  }
   const std::size_t index = (review_.active + review_.analyzedJobs) % review_.jobs->size();
   const Job& job = (*review_.jobs)[index];
   if (index == review_.active)
