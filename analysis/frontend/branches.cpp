@@ -37,11 +37,24 @@ void Branches::moveTo(TokenIndex at) {
   open_.push_back(branch);
 }
 
+bool Branches::isJumpedInto(TokenSpan code) const {
+  for (TokenIndex at = code.begin; at < code.end; ++at) {
+    if (tokens_.is(at, "case", "default"))
+      return true;
+    if (tokens_.is(at, "switch"))
+      at = std::max(at, frame_.body.statementEnd(at) - 1);
+  }
+  return false;
+}
+
 Liveness Branches::livenessOf(const Branch& branch) {
   const Values condition = asBool(flow_.evaluate(frame_, branch.condition));
   const bool isLoop = !tokens_.is(branch.condition.begin - 2, "if", "switch");
-  if (branch.taken && (condition.isExactly(0) || condition.isExactly(1)))
-    return {.isDead = condition.isExactly(1) != *branch.taken};
+  if (branch.taken && (condition.isExactly(0) || condition.isExactly(1))) {
+    const bool isSkipped = condition.isExactly(1) != *branch.taken;
+    return isSkipped && isJumpedInto(branch.code) ? Liveness{.mayBeDead = true}
+                                                  : Liveness{.isDead = isSkipped};
+  }
   // A loop over constants nearly always runs.
   return {.mayBeDead = !condition.isRunTime() && !isLoop, .dependsOnData = condition.variesByData};
 }

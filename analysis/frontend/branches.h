@@ -41,6 +41,8 @@ private:
     /// Of this branch and those around it together.
     std::optional<Liveness> liveness;
   };
+  /// Whether it holds a label of a `switch` around it.
+  bool isJumpedInto(TokenSpan code) const;
   Liveness livenessOf(const Branch& branch);
 
   Frame& frame_;

@@ -8,6 +8,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include <set>
+
 namespace hlsl_layout {
 namespace {
 
@@ -42,11 +44,7 @@ public:
 
   void visit(Frame frame, Liveness outer) {
     const llvm::SaveAndRestore depth(depth_, depth_ + 1);
-    if (depth_ > limits::callDepth)
-      entry_.unknown = {
-          format("calls are nested deeper than the limit of {0:N}", limits::callDepth),
-          entry_.site.name};
-    if (entry_.unknown || !finder_.reach_.leadsToTarget(frame.body.id()) ||
+    if (isTooDeep() || entry_.unknown || !finder_.reach_.leadsToTarget(frame.body.id()) ||
         !isNewCall(frame, outer))
       return;
     Branches branches(frame, flow_, tokens_, outer);
@@ -66,6 +64,14 @@ private:
 
     bool operator==(const Call&) const = default;
   };
+
+  bool isTooDeep() {
+    if (depth_ > limits::callDepth)
+      entry_.unknown = {
+          format("calls are nested deeper than the limit of {0:N}", limits::callDepth),
+          entry_.site.name};
+    return depth_ > limits::callDepth;
+  }
 
   /// After a few different calls, one with unknown arguments stands for all the rest.
   bool isNewCall(Frame& frame, Liveness& liveness) {
@@ -104,11 +110,28 @@ private:
       if (finder_.reach_.leadsToTarget(callee))
         visit(flow_.enter(frame, call, callee),
               liveness | Liveness{.mayBeDead = callees.size() > 1});
+    if (!callees.empty() && defaultsSeen_.insert(tokens_.symbol(name)).second)
+      visitDefaults(tokens_.symbol(name));
     if (tokens_.is(name - 1, "."))
       return;
     for (const DeclarationId id : program_.lookup().resolve(name, frame.body.id()))
       if (const auto index = finder_.indices_.find(id); index != finder_.indices_.end())
         addAccess(frame, name, index->second, program_.outline()[id].isStatic(), liveness);
+  }
+
+  /// Those of every function of that name, since a prototype may hold them.
+  void visitDefaults(SymbolId function) {
+    const llvm::SaveAndRestore depth(depth_, depth_ + 1);
+    for (const DeclarationId id : program_.lookup().named(function)) {
+      if (!finder_.reach_.leadsToTarget(id) || isTooDeep())
+        continue;
+      Frame frame{.body = program_.bodyOf(id)};
+      frame.arguments.assign(frame.body.parameters().size(), anyConstant());
+      for (const Local& parameter : frame.body.parameters())
+        for (TokenIndex at = parameter.initializer.begin; at < parameter.initializer.end; ++at)
+          if (finder_.reach_.matters(tokens_.symbol(at)))
+            visitName(frame, at, {.mayBeDead = true});
+    }
   }
 
   void addAccess(Frame& frame, TokenIndex name, std::size_t variable, bool isStatic,
@@ -175,6 +198,7 @@ private:
   ValueFlow& flow_;
   EntryPoint& entry_;
   std::map<DeclarationId, std::vector<Call>> calls_;
+  std::set<SymbolId> defaultsSeen_;
   std::map<const Local*, bool> payloads_;
   std::size_t depth_ = 0;
   std::size_t followed_ = 0;

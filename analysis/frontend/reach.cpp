@@ -26,7 +26,11 @@ Reach::Reach(const Outline& outline, const NameLookup& lookup, std::vector<bool>
     const bool isFunction = declaration.kind == DeclarationKind::Function;
     if (!isFunction && (!declaration.isStatic() || declaration.isInFunction))
       continue;
-    const TokenSpan code = isFunction ? declaration.body : declaration.initializer;
+    // A function's parameters count for their defaults.
+    const TokenSpan code = isFunction
+                               ? TokenSpan{declaration.suffix.begin,
+                                           std::max(declaration.suffix.end, declaration.body.end)}
+                               : declaration.initializer;
     for (TokenIndex at = code.begin; at < code.end; ++at) {
       const SymbolId symbol = tokens.symbol(at);
       if (lookup.isDeclared(symbol) || matters_[symbol]) {

@@ -79,6 +79,11 @@ Values applyBinary(std::string_view operation, const Values& left, const Values&
     return constant(0);
   if (operation == "||" && eitherIs(1))
     return constant(1);
+  // These fold whatever the other operand is, though for floats only with fast maths.
+  if ((operation == "*" && eitherIs(0)) || (operation == "%" && right.isExactly(1)) ||
+      (llvm::is_contained({"<<", ">>", "/", "%"}, operation) && left.isExactly(0)))
+    if (left.isRunTime() || right.isRunTime())
+      return anyConstant();
   Values result = left;
   merge(result, right);
   if (result.isRunTime() || result.mayBeOtherConstant || left.constants.empty() ||

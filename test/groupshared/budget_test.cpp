@@ -84,6 +84,22 @@ TEST(Budget, TakesTheLargerAnswerWhereItCannotTell) {
       "main=40");
 }
 
+TEST(Budget, FollowsDefaultArguments) {
+  EXPECT_EQ(budgetOf("groupshared int a[10]; int f(int x = a[1]) { return x; }", "f();"),
+            "main=40");
+  EXPECT_EQ(budgetOf("groupshared int a[10]; int g() { return a[1]; }"
+                     "int f(int x = g()); int f(int x) { return x; }",
+                     "f();"),
+            "main=40");
+  EXPECT_EQ(budgetOf("groupshared int a[10]; int f(int a = 1) { return a; }", "f();"), "main=0");
+}
+
+TEST(Budget, CountsADeadBranchThatASwitchJumpsInto) {
+  const char* array = "groupshared int a[10];";
+  EXPECT_EQ(budgetOf(array, "switch (i) { case 0: if (false) { case 1: a[i] = 1; } }"), "main=40");
+  EXPECT_EQ(budgetOf(array, "if (false) { switch (i) { case 1: a[i] = 1; } }"), "main=0");
+}
+
 TEST(Budget, LeavesOutBranchesThatCannotRun) {
   const char* declarations = "groupshared int a[10]; static const bool on = false;"
                              "void maybe(bool yes) { if (yes) a[0] = 1; }";

@@ -81,6 +81,7 @@ TEST(StaticGroupsharedBool, FiresOnAnyIntegerWithOneOtherValue) {
   const char* flag = "static groupshared uint s;";
   EXPECT_TRUE(isFlagged(flag, "s = 0; if (i) s = 1; o[0] = s;"));
   EXPECT_TRUE(isFlagged(flag, "if (i) s = 42; o[0] = s;"));
+  EXPECT_TRUE(isFlagged(flag, "if (i) s = i * 0 + 1; o[0] = s;"));
   EXPECT_TRUE(isFlagged(flag, "uint v = 1; if (i) s = v; o[0] = s;"));
   EXPECT_TRUE(isFlagged("groupshared static bool s;", "if (i) s = true; o[0] = s;"));
   EXPECT_TRUE(isFlagged("static groupshared int s = 5;", "s = 5; if (i) s = 1; o[0] = s;"));
