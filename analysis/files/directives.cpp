@@ -42,30 +42,6 @@ std::vector<Directive> directivesFor(const SourceFile& file, std::uint32_t line)
   return found;
 }
 
-bool mayHaveDirectives(const SourceRange& place) {
-  if (!place)
-    return false;
-  const std::size_t skipped = place.begin - std::min<std::size_t>(place.begin, searchedBytes);
-  const llvm::StringRef text =
-      llvm::StringRef(place.file->text()).slice(skipped, place.begin + searchedBytes);
-  const auto startOfLine = [&](std::size_t offset) {
-    while (offset > 0 && text[offset - 1] != '\n' && text[offset - 1] != '\r')
-      --offset;
-    return offset;
-  };
-  std::size_t begin = startOfLine(place.begin - skipped);
-  while (begin > 0) {
-    const std::size_t start = startOfLine(begin - 1);
-    const llvm::StringRef above = text.slice(start, begin);
-    if (start > 0 && !above.trim().empty() && !isCommentLine(above))
-      break;
-    begin = start;
-  }
-  const std::size_t end = text.find_first_of("\r\n", place.begin - skipped);
-  const bool isCutOff = (begin == 0 && skipped > 0) || end == llvm::StringRef::npos;
-  return isCutOff || text.slice(begin, end).contains(directivePrefix);
-}
-
 std::vector<std::string> splitCommandLine(std::string_view text) {
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);

@@ -21,10 +21,6 @@ struct Directive {
 /// The directives at the end of a line, and in the run of comment lines right above it.
 std::vector<Directive> directivesFor(const SourceFile& file, std::uint32_t line);
 
-/// A quick look that needs no table of the file's lines. If it is false, there is no directive on
-/// this line, nor in the comments and blank lines right above it.
-bool mayHaveDirectives(const SourceRange& place);
-
 /// Splits as Windows does, which keeps backslashes in paths.
 std::vector<std::string> splitCommandLine(std::string_view text);
 

@@ -38,7 +38,7 @@ public:
   bool isFile(const std::string& path);
   /// The one path that the store knows the file by, whether or not it exists.
   std::string canonical(const std::string& path);
-  /// The same for a name that is always spelled one way, such as a project file's. It spares the
+  /// `isFile` for a name that tools always spell one way, as compile_commands.json. It spares the
   /// listing of each folder that has no such file.
   bool isFileAsSpelled(const std::string& path);
 

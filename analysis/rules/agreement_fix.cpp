@@ -99,7 +99,7 @@ std::optional<Fix> agreementFix(const BufferLayout& layout, const Analysis& anal
   Fix fix;
   std::vector<const Record*> records;
   for (const auto& [record, insertions] : planner.plans()) {
-    if (!notes.index.mayRearrange(*record, arrayLengthsUnder(packingsOf(*record, notes))))
+    if (!mayRearrange(*record, notes))
       return std::nullopt;
     const auto edits = insertionEdits(*record, insertions, notes.index);
     if (!edits)

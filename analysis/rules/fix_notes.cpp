@@ -101,6 +101,20 @@ Trial tryEdits(const std::vector<TextEdit>& edits, const Analysis& analysis, con
   return {std::move(after), std::move(other)};
 }
 
+std::vector<RecordEdits>
+draftEdits(llvm::ArrayRef<const GapSite*> gaps, const FixNotes& notes,
+           llvm::function_ref<std::optional<std::vector<TextEdit>>(const GapSite&, const FixNotes&)>
+               editsOf) {
+  std::vector<RecordEdits> drafts;
+  for (const GapSite* gap : gaps) {
+    if (!mayRearrange(*gap->record, notes))
+      continue;
+    if (auto edits = editsOf(*gap, notes); edits && !edits->empty())
+      drafts.push_back({gap, std::move(*edits)});
+  }
+  return drafts;
+}
+
 void tryTogether(llvm::ArrayRef<RecordEdits> records, const Analysis& analysis,
                  const Context& context, const FixNotes& notes, BufferTest test,
                  llvm::function_ref<void(const RecordEdits&, const Analysis&)> accept) {
@@ -126,12 +140,14 @@ std::vector<Packing> packingsOf(const Record& record, const FixNotes& notes) {
   return packings;
 }
 
-ArrayLengths arrayLengthsUnder(llvm::ArrayRef<Packing> packings) {
+bool mayRearrange(const Record& record, const FixNotes& notes) {
   const auto padsElements = [](const Packing& packing) {
     return llvm::is_contained(
         {PackingRules::Rows, PackingRules::Std140, PackingRules::RelaxedStd140}, packing.rules);
   };
-  return llvm::all_of(packings, padsElements) ? ArrayLengths::MayVary : ArrayLengths::MustBeFixed;
+  const bool lengthsMayVary = llvm::all_of(packingsOf(record, notes), padsElements);
+  return notes.index.mayRearrange(record, lengthsMayVary ? ArrayLengths::MayVary
+                                                         : ArrayLengths::MustBeFixed);
 }
 
 PadNames::PadNames(const Record& record, const SourceIndex& index)

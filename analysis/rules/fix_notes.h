@@ -77,6 +77,12 @@ struct RecordEdits {
   std::vector<TextEdit> edits;
 };
 
+/// What `editsOf` makes of each gap's record, where the record may be edited and there are edits.
+std::vector<RecordEdits>
+draftEdits(llvm::ArrayRef<const GapSite*> gaps, const FixNotes& notes,
+           llvm::function_ref<std::optional<std::vector<TextEdit>>(const GapSite&, const FixNotes&)>
+               editsOf);
+
 /// `tryEdits` for records that share no buffer: all in one analysis, and in halves where that
 /// fails. `accept` gets each that passes, with the shader as it came out.
 void tryTogether(llvm::ArrayRef<RecordEdits> records, const Analysis& analysis,
@@ -85,7 +91,8 @@ void tryTogether(llvm::ArrayRef<RecordEdits> records, const Analysis& analysis,
 
 /// Every packing under which a buffer of either target holds `record`.
 std::vector<Packing> packingsOf(const Record& record, const FixNotes& notes);
-ArrayLengths arrayLengthsUnder(llvm::ArrayRef<Packing> packings);
+/// `SourceIndex::mayRearrange`, for those packings.
+bool mayRearrange(const Record& record, const FixNotes& notes);
 
 /// Hands out names for the padding of one record that no file of the unit uses. They carry the
 /// record's name, since a cbuffer's members are globals, also to other shaders that include it.

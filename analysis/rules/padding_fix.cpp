@@ -132,10 +132,8 @@ private:
 
 std::optional<std::vector<TextEdit>> paddingEdits(const GapSite& gap, const FixNotes& notes) {
   const Record& record = *gap.record;
-  const std::vector<Packing> packings = packingsOf(record, notes);
-  if (!notes.index.mayRearrange(record, arrayLengthsUnder(packings)))
-    return std::nullopt;
-  Insertions insertions = PaddingPlanner(gap, notes.reportedGaps.at(&record), packings).plan();
+  Insertions insertions =
+      PaddingPlanner(gap, notes.reportedGaps.at(&record), packingsOf(record, notes)).plan();
   PadNames names(record, notes.index);
   for (auto& [position, pads] : insertions)
     for (Field& pad : pads)
@@ -147,14 +145,10 @@ std::optional<std::vector<TextEdit>> paddingEdits(const GapSite& gap, const FixN
 
 void addExplicitPaddingFixes(llvm::ArrayRef<const GapSite*> gaps, const Analysis& analysis,
                              const Context& context, FixNotes& notes) {
-  std::vector<RecordEdits> drafts;
-  for (const GapSite* gap : gaps)
-    if (auto edits = paddingEdits(*gap, notes); edits && !edits->empty())
-      drafts.push_back({gap, std::move(*edits)});
   const auto movesNothing = [](const BufferLayout& before, const BufferLayout& after) {
     return keepsBytes(before.placed, after.placed);
   };
-  tryTogether(drafts, analysis, context, notes, movesNothing,
+  tryTogether(draftEdits(gaps, notes, paddingEdits), analysis, context, notes, movesNothing,
               [&](const RecordEdits& draft, const Analysis&) {
                 notes.paddingFixes[draft.gap->record.get()].push_back(
                     {format("Make the padding explicit in '{0}'", draft.gap->recordName()),

@@ -9,8 +9,7 @@ namespace {
 std::optional<std::vector<TextEdit>> repackEdits(const GapSite& gap, const FixNotes& notes) {
   const Record& record = *gap.record;
   // Loose globals stand among other code, which may use them.
-  if (!record.site.statement ||
-      !notes.index.mayRearrange(record, arrayLengthsUnder(packingsOf(record, notes))))
+  if (!record.site.statement)
     return std::nullopt;
   Packing packing = gap.layout->packing;
   packing.isStrided = gap.record != gap.layout->placed.type().record;
@@ -21,10 +20,6 @@ std::optional<std::vector<TextEdit>> repackEdits(const GapSite& gap, const FixNo
 
 void addRepackFixes(llvm::ArrayRef<const GapSite*> gaps, const Analysis& analysis,
                     const Context& context, FixNotes& notes) {
-  std::vector<RecordEdits> drafts;
-  for (const GapSite* gap : gaps)
-    if (auto edits = repackEdits(*gap, notes); edits && !edits->empty())
-      drafts.push_back({gap, std::move(*edits)});
   const auto doesNotGrow = [](const BufferLayout& before, const BufferLayout& after) {
     return after.placed.size <= before.placed.size;
   };
@@ -39,7 +34,8 @@ void addRepackFixes(llvm::ArrayRef<const GapSite*> gaps, const Analysis& analysi
                   mirrorsThatFollow(analysis, {record})),
            Safety::Unsafe, draft.edits});
   };
-  tryTogether(drafts, analysis, context, notes, doesNotGrow, addIfItSaves);
+  tryTogether(draftEdits(gaps, notes, repackEdits), analysis, context, notes, doesNotGrow,
+              addIfItSaves);
 }
 
 } // namespace hlsl_layout

@@ -40,8 +40,8 @@ void Reviewer::step() {
     review_.analysis = nullptr;
     merger_.reset();
   }
-  review_.isComplete =
-      !review_.analysis || (!lacksCpp_ && review_.analyzedJobs == review_.jobs->size());
+  review_.isComplete = !review_.analysis || (!review_.analysis->awaitsCpp &&
+                                             review_.analyzedJobs == review_.jobs->size());
 }
 
 void Reviewer::begin() {
@@ -64,7 +64,6 @@ void Reviewer::begin() {
     return;
   merger_.emplace(*review_.jobs);
   add(review_.active, *review_.analysis);
-  lacksCpp_ = review_.analysis->awaitsCpp;
 }
 
 bool Reviewer::tryHosts() {
@@ -100,7 +99,8 @@ bool Reviewer::tryShader(const std::string& path) {
 }
 
 void Reviewer::addNextJob() {
-  if (std::exchange(lacksCpp_, false)) {
+  // The active variant was added without its mirrors, and is now analysed again.
+  if (review_.analysis->awaitsCpp) {
     merger_.emplace(*review_.jobs);
     review_.spread = {};
     review_.analyzedJobs = 0;

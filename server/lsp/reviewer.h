@@ -45,8 +45,6 @@ private:
   ReviewOrder order_;
   Review review_;
   std::optional<FindingMerger> merger_;
-  /// The active variant has been added without its mirrors, and is to be analysed again.
-  bool lacksCpp_ = false;
   /// The document and what it includes, each with the `#include` in the document that leads there.
   std::map<const SourceFile*, SourceRange> reached_;
   std::set<const SourceFile*> shaderFiles_;

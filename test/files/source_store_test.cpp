@@ -1,4 +1,3 @@
-#include "analysis/files/directives.h"
 #include "analysis/files/source_store.h"
 #include "test/support/sandbox.h"
 
@@ -45,17 +44,6 @@ TEST(SourceStore, KnowsAFileByOnePathThroughLinks) {
   SourceStore store;
   for (const char* name : {"real/a.h", "folder/a.h", "FOLDER/A.H", "b.h"})
     EXPECT_EQ(store.read(sandbox.path(name))->path(), sandbox.path("real/a.h"));
-}
-
-TEST(Directives, TheQuickLookCoversTheLineAndTheCommentsAboveIt) {
-  const auto mayHave = [](const std::string& text) {
-    const SourceFile file("a.hlsl", text);
-    const auto at = static_cast<std::uint32_t>(text.find('X'));
-    return mayHaveDirectives({&file, at, at + 1});
-  };
-  EXPECT_TRUE(mayHave("int X; // hlsl-layout: ignore syntax"));
-  EXPECT_TRUE(mayHave("// hlsl-layout: mirror a.h A\r\n\r\n/* note */\r\n  struct X"));
-  EXPECT_FALSE(mayHave("\n// hlsl-layout: ignore syntax\nint a;\nint X;\n// hlsl-layout: ignore"));
 }
 
 } // namespace
