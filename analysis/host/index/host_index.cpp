@@ -493,6 +493,18 @@ bool HostIndexes::noteChange(const std::string& path, std::shared_ptr<const Sour
   return true;
 }
 
+void HostIndexes::startFrom(const HostIndexes& other) {
+  const std::scoped_lock lock(mutex_, other.mutex_);
+  unsaved_ = other.unsaved_;
+  everNoted_ = other.everNoted_;
+  for (const auto& [root, theirs] : other.roots_) {
+    Root& entry = roots_[root];
+    entry.index = theirs.index;
+    entry.changed = theirs.changed;
+    entry.needsListing = theirs.needsListing || theirs.isBuilding;
+  }
+}
+
 void HostIndexes::noteUnknownChanges() {
   const std::scoped_lock lock(mutex_);
   for (auto& [root, entry] : roots_)

@@ -87,6 +87,8 @@ public:
   bool noteChange(const std::string& path, std::shared_ptr<const SourceFile> unsaved = nullptr);
   /// Any file may have changed, so the next `indexOf` looks at all of them.
   void noteUnknownChanges();
+  /// Takes over what `other` has read, so that a change can be tried without touching it.
+  void startFrom(const HostIndexes& other);
 
 private:
   struct Root {
