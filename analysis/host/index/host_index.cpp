@@ -46,6 +46,8 @@ struct HostIndex::State {
   HostProgram& programOf(std::string_view path) {
     return *programs()[fileKindOf(path) == FileKind::CSharp ? 1 : 0];
   }
+  /// The canonical path of what an include most likely means, or empty.
+  std::string pathOf(const HostString& include, const HostFile& includer) const;
   llvm::ArrayRef<const HostFile*> includersOf(llvm::StringRef path);
   /// C# needs no include to see a type.
   std::vector<const HostFile*> scriptsThatName(llvm::StringRef type);
@@ -116,6 +118,7 @@ public:
       else
         readBuildFile(*path);
     }
+    readIncludedShaders();
     std::ranges::stable_sort(state_->files, {}, &HostFile::path);
     state_->scripts = csharp::Program::read(
         programPaths, earlier_ ? earlier_->scripts : nullptr,
@@ -199,6 +202,18 @@ private:
     changesSetUp_ = changesSetUp_ || !readsTheSame(before.get(), now.get());
   }
 
+  /// What the program includes is a part of it, whatever its suffix.
+  void readIncludedShaders() {
+    for (std::size_t next = 0; next < state_->files.size(); ++next) {
+      const HostFile& file = *state_->files[next];
+      for (const HostString& include : file.includes)
+        if (isOfKind(include.text, {FileKind::Shader, FileKind::ShaderHeader}))
+          if (const std::string path = state_->pathOf(include, file);
+              state_->sources->contains(path) && !state_->byPath.contains(path))
+            readHostFile(path);
+    }
+  }
+
   void readHostFile(const std::string& path) {
     std::shared_ptr<const HostFile> file;
     if (earlier_ && earlier_->byPath.contains(path))
@@ -207,7 +222,7 @@ private:
     const std::string& link = state_->sources->at(path).link;
     if (file && file->link != link)
       file = nullptr;
-    if (mayHaveChanged(path) || (changesSetUp_ && !file)) {
+    if (mayHaveChanged(path) || (!file && (changesSetUp_ || !isSearched(fileKindOf(path))))) {
       std::shared_ptr<const SourceFile> source = readIfSmall(path, storeFor(path));
       if (!readsTheSame(source.get(), file ? file->source.get() : nullptr)) {
         file = source ? scanned(std::move(source), link) : nullptr;
@@ -235,16 +250,22 @@ private:
 
 } // namespace
 
+std::string HostIndex::State::pathOf(const HostString& include, const HostFile& includer) const {
+  std::string beside = joinPath(folderOf(includer.path()), include.text);
+  if (const HostFile* header = byPath.lookup(beside))
+    return header->source->path();
+  if (sources->contains(beside))
+    return beside;
+  const FileTree::Files near = tree->nearest(include.text, {includer.path()});
+  return near.size() == 1 ? near.front()->canonical() : "";
+}
+
 llvm::ArrayRef<const HostFile*> HostIndex::State::includersOf(llvm::StringRef path) {
   std::call_once(includersFound, [&] {
     for (const auto& file : files)
-      for (const HostString& include : file->includes) {
-        const std::string beside = joinPath(folderOf(file->path()), include.text);
-        if (const HostFile* header = byPath.lookup(beside))
-          includers[header->source->path()].push_back(file.get());
-        else if (const auto near = tree->nearest(include.text, {file->path()}); near.size() == 1)
-          includers[near.front()->canonical()].push_back(file.get());
-      }
+      for (const HostString& include : file->includes)
+        if (const std::string included = pathOf(include, *file); !included.empty())
+          includers[included].push_back(file.get());
   });
   const HostFile* file = byPath.lookup(path);
   const auto found = includers.find(file ? file->source->path() : path);
@@ -480,9 +501,11 @@ bool HostIndexes::isCurrent(const std::string& root) const {
 }
 
 bool HostIndexes::noteChange(const std::string& path, std::shared_ptr<const SourceFile> unsaved) {
-  if (!isOfKind(path, kinds::hostProgram | kinds::hostBuilds))
-    return false;
   const std::scoped_lock lock(mutex_);
+  if (!isOfKind(path, kinds::hostProgram | kinds::hostBuilds) && !everNoted_.contains(path) &&
+      llvm::none_of(llvm::make_second_range(roots_),
+                    [&](const Root& root) { return root.index && root.index->fileAt(path); }))
+    return false;
   everNoted_.insert(path);
   if (unsaved)
     unsaved_[path] = std::move(unsaved);
