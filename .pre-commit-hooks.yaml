@@ -8,4 +8,4 @@
   files: >-
     (?ix)\.(hlsli?|fxh?|us[fh]|[vp]sh|compute|cginc|shader|raytrace|vert|frag|comp|geom|tes[ce]|mesh|task
     |r(gen|[ac]hit|miss|int|call)|[ch](c|h|pp|xx)?|inl|cs|cfg|vcxproj|props)$
-    |(hlsl-layout\.(json|lock)|shadertoolsconfig\.json)$
+    |(hlsl-layout\.(json|lock|baseline)|shadertoolsconfig\.json)$

@@ -27,6 +27,7 @@ constexpr const char* examples = R"(Examples:
   hlsl-layout check --format json --fail-on warning shaders
   hlsl-layout init && hlsl-layout check .
   hlsl-layout check --format sarif --shard 1/4 . > findings.sarif
+  hlsl-layout baseline
   hlsl-layout lock
   hlsl-layout explain mirror-mismatch
 
@@ -114,6 +115,9 @@ int run(std::vector<std::string> words) {
   check.add_flag("--unsafe-fixes", checkOptions.unsafeFixes,
                  "With --fix, also apply those that move bytes or may change behaviour");
   check.add_flag("--info", checkOptions.listsInfo, "List info findings on a terminal too");
+  check.add_flag_callback(
+      "--no-baseline", [&] { inputs.heedsBaselines = false; },
+      "Report the findings that the baseline hides too");
   addThreadsOption(check, inputs);
   check
       .add_option_function<std::string>(
@@ -121,6 +125,12 @@ int run(std::vector<std::string> words) {
           "Check only part I of N, for a CI job matrix")
       ->type_name("I/N");
   check.callback([&] { status = runCheck(inputs, checkOptions); });
+
+  CLI::App& baseline = addShaderCommand(
+      app, "baseline", "Record today's findings, so that check fails only for what is new", inputs);
+  baseline.add_flag("--portable", inputs.portable, "Compare D3D's layouts with Vulkan's");
+  addThreadsOption(baseline, inputs);
+  baseline.callback([&] { status = runBaseline(inputs); });
 
   PairsOptions pairsOptions;
   CLI::App& pairs = addShaderCommand(
@@ -131,9 +141,14 @@ int run(std::vector<std::string> words) {
       ->excludes("--format");
   pairs
       .add_option("--reject", pairsOptions.rejected,
-                  "Note in the project file that this buffer's inferred partner is wrong")
+                  "Note in the project file that this buffer's partner is wrong")
       ->type_name("NAME")
       ->excludes("--accept", "--format");
+  pairs
+      .add_option("--partner", pairsOptions.partner,
+                  "With --reject, only the partner at this place")
+      ->type_name("FILE:LINE")
+      ->needs("--reject");
   pairs
       .add_option("--why", pairsOptions.explained,
                   "Show this buffer's candidates for a partner, and why each lost")

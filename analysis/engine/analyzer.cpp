@@ -1,8 +1,10 @@
 #include "analysis/engine/analyzer.h"
 
+#include "analysis/engine/ignore_comments.h"
 #include "analysis/engine/rule_table.h"
-#include "analysis/files/directives.h"
+#include "analysis/files/file_kinds.h"
 #include "analysis/files/source_provider.h"
+#include "analysis/measure/finding_key.h"
 #include "analysis/measure/mirror_caches.h"
 #include "analysis/measure/mirrors.h"
 #include "analysis/measure/sizes/earlier_stages.h"
@@ -13,28 +15,18 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace hlsl_layout {
 namespace {
-
-bool isIgnoredAt(const SourceRange& place, Rule rule) {
-  if (!place)
-    return false;
-  for (const Directive& directive : directivesFor(*place.file, place.line()))
-    for (const std::string& argument : directive.arguments)
-      if (directive.verb == "ignore" &&
-          llvm::is_contained(llvm::split(argument, ','), llvm::StringRef(infoOf(rule).name)))
-        return true;
-  return false;
-}
 
 bool missesEntryPoint(const Unit& unit) {
   return unit.options.entryPoint &&
          (unit.entryPoints.empty() || !unit.entryPoints.front().site.statement);
 }
 
-void runChecks(Analysis& analysis, const Context& context) {
+/// In the order of the files and their text.
+Findings findingsOf(const Analysis& analysis, const Context& context) {
+  Findings all;
   for (const Check& check : allChecks()) {
     const Severity severity = context.job.settings->severityOf(check.rule);
     // Turning `syntax` off hides its findings, but computes no answer.
@@ -46,30 +38,49 @@ void runChecks(Analysis& analysis, const Context& context) {
       finding.rule = check.rule;
       finding.severity =
           finding.severity == Severity::Off ? severity : std::min(finding.severity, severity);
-      const bool isIgnored =
-          isIgnoredAt(finding.where, check.rule) || isIgnoredAt(finding.owner, check.rule);
-      if (finding.isUnanswered && (!isIgnored || check.rule == Rule::Syntax))
-        analysis.unanswered.push_back({finding.message, finding.where});
-      const auto& provider = context.job.options.provider;
-      const bool isInPackage =
-          !finding.isUnanswered && provider && provider->isReadOnly(finding.where.file->path());
-      if (severity != Severity::Off && !isIgnored && !isInPackage)
-        analysis.findings.push_back(std::move(finding));
+      if (finding.causes.empty() && finding.owner &&
+          isOfKind(finding.owner.file->path(), kinds::hostProgram) &&
+          !analysis.unit.fileAt(finding.owner.file->path()))
+        finding.causes = {{.where = finding.where, .otherSide = finding.owner}};
+      all.push_back(std::move(finding));
     }
   }
   llvm::DenseMap<const SourceFile*, std::size_t> order;
   for (const auto& file : analysis.unit.files)
     order.try_emplace(file.get(), order.size());
-  std::ranges::stable_sort(analysis.findings, {}, [&](const Finding& finding) {
+  std::ranges::stable_sort(all, {}, [&](const Finding& finding) {
     return std::pair(order.lookup(finding.where.file), finding.where.begin);
   });
+  nameFindings(all);
+  return all;
+}
+
+/// `baselines` may be null.
+void runChecks(Analysis& analysis, const Context& context, Baselines* baselines) {
+  Findings found = findingsOf(analysis, context);
+  const auto baseline =
+      baselines && !found.empty() ? baselines->of(context.job, context.store) : nullptr;
+  const auto& provider = context.job.options.provider;
+  IgnoreComments comments;
+  for (Finding& finding : found) {
+    if (baseline)
+      compareWithBaseline(finding, *baseline);
+    const bool isIgnored = comments.cover(finding);
+    if (finding.isUnanswered &&
+        ((!isIgnored && !finding.isBaselined) || finding.rule == Rule::Syntax))
+      analysis.unanswered.push_back({finding.message, finding.where});
+    const bool isInPackage =
+        !finding.isUnanswered && provider && provider->isReadOnly(finding.where.file->path());
+    if (finding.severity != Severity::Off && !isIgnored && !isInPackage)
+      analysis.findings.push_back(std::move(finding));
+  }
 }
 
 } // namespace
 
-Analyzer::Analyzer() : mirrorCaches_(std::make_unique<MirrorCaches>()) {}
+Analyzer::Analyzer() : baselines_(std::make_shared<Baselines>()) {}
 
-Analyzer::~Analyzer() = default;
+Analyzer::Analyzer(std::shared_ptr<Baselines> baselines) : baselines_(std::move(baselines)) {}
 
 HostIndexes& Analyzer::hostIndexes() {
   return mirrorCaches_->indexes;
@@ -118,7 +129,7 @@ std::shared_ptr<const Analysis> Analyzer::analyze(const Shader& shader, const Jo
     addEarlierStages(*analysis, context);
   if (job.otherTarget && job.settings->severityOf(Rule::VulkanLayoutDiffers) != Severity::Off)
     analysis->otherTarget = measure(job.file, *job.otherTarget, store);
-  runChecks(*analysis, context);
+  runChecks(*analysis, context, baselines_.get());
   return analysis;
 }
 

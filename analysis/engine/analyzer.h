@@ -13,6 +13,7 @@
 
 namespace hlsl_layout {
 
+class Baselines;
 class HostIndexes;
 
 /// Whether an analysis runs thread groups, which may take longer than all else about a shader.
@@ -27,9 +28,8 @@ struct GroupRuns {
 class Analyzer : public Measurer {
 public:
   Analyzer();
-  Analyzer(const Analyzer&) = delete;
-  Analyzer& operator=(const Analyzer&) = delete;
-  ~Analyzer();
+  /// With null, it heeds no baseline.
+  explicit Analyzer(std::shared_ptr<Baselines> baselines);
 
   /// `focus` is a file that an editor shows: its structs and its uses of names are read too.
   std::shared_ptr<const Analysis> analyze(const Job& job, SourceStore& store,
@@ -49,7 +49,7 @@ public:
 
 private:
   ShaderCache edited_;
-  std::unique_ptr<MirrorCaches> mirrorCaches_;
+  std::shared_ptr<Baselines> baselines_;
 };
 
 } // namespace hlsl_layout

@@ -47,8 +47,10 @@ void FindingMerger::add(std::size_t job, std::span<const Finding> findings,
       continue;
     magnitudeVaries |= !isNew && finding.magnitude != merged.finding.magnitude;
     merged.variants.push_back(variant);
-    if (isNew || std::tie(finding.severity, finding.magnitude, merged.worst) >
-                     std::tie(merged.finding.severity, merged.finding.magnitude, variant)) {
+    const auto gravityOf = [](const Finding& one, std::uint32_t rival) {
+      return std::tuple(!one.isBaselined, one.severity, one.magnitude, rival);
+    };
+    if (isNew || gravityOf(finding, merged.worst) > gravityOf(merged.finding, variant)) {
       merged.finding = finding;
       merged.files = files;
       merged.worst = variant;

@@ -42,6 +42,17 @@ std::vector<Directive> directivesFor(const SourceFile& file, std::uint32_t line)
   return found;
 }
 
+std::vector<Directive> directivesIn(const SourceFile& file) {
+  std::vector<Directive> found;
+  const llvm::StringRef text = file.text();
+  for (std::size_t at = text.find(directivePrefix); at != llvm::StringRef::npos;) {
+    const std::uint32_t line = file.lineOf(static_cast<std::uint32_t>(at));
+    readDirective(file, line, found);
+    at = text.find(directivePrefix, file.lineStart(line + 1));
+  }
+  return found;
+}
+
 std::vector<std::string> splitCommandLine(std::string_view text) {
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);

@@ -21,6 +21,9 @@ struct Directive {
 /// The directives at the end of a line, and in the run of comment lines right above it.
 std::vector<Directive> directivesFor(const SourceFile& file, std::uint32_t line);
 
+/// All that the file has.
+std::vector<Directive> directivesIn(const SourceFile& file);
+
 /// Splits as Windows does, which keeps backslashes in paths.
 std::vector<std::string> splitCommandLine(std::string_view text);
 

@@ -19,12 +19,12 @@ std::shared_ptr<const SourceFile> readSourceFile(const std::string& path);
 std::string readBytes(const std::string& path, std::size_t most);
 
 /// Replaces the file or, throwing `InputError`, leaves it as it was. It keeps its owner, its mode
-/// and its hard links. An interrupt takes effect once the write is over.
-void writeSourceFile(const std::string& path, std::string_view text, Encoding encoding);
+/// and its links. An interrupt takes effect once the write is over.
+void writeSourceFile(const std::string& name, std::string_view text, Encoding encoding);
 
 /// Writes what `change` makes of the file's present text, which is empty if there is no file. Other
 /// processes that update it wait their turn. False if there was nothing to change.
-bool updateSourceFile(const std::string& path,
+bool updateSourceFile(const std::string& name,
                       llvm::function_ref<std::string(const SourceFile&)> change);
 
 } // namespace hlsl_layout

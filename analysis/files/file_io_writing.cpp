@@ -11,11 +11,20 @@
 
 #include <atomic>
 #include <csignal>
+#include <filesystem>
 #include <random>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
 
 namespace hlsl_layout {
 namespace fs = llvm::sys::fs;
 namespace {
+
+constexpr std::string_view recoverySuffix = ".hlsl-layout-old";
 
 [[noreturn]] void failToWrite(std::string_view path, std::string_view cause) {
   throw InputError(format("cannot write '{0}': {1}", path, cause));
@@ -61,12 +70,35 @@ std::string encoded(std::string_view text, Encoding encoding) {
   return bytes;
 }
 
-/// Makes `bytes` all that the open file holds, and closes it.
-std::error_code fillAndClose(int descriptor, llvm::StringRef bytes) {
+/// The file that a link leads to, whether or not it exists.
+std::string targetOf(const std::string& path) {
+  constexpr int mostLinks = 40;
+  std::filesystem::path target(std::u8string(path.begin(), path.end()));
+  std::error_code error;
+  for (int count = 0; count < mostLinks && std::filesystem::is_symlink(target, error); ++count)
+    target = target.parent_path() / std::filesystem::read_symlink(target, error);
+  const std::u8string text = target.u8string();
+  return {text.begin(), text.end()};
+}
+
+/// So that the next step cannot reach the disk before this one. Not every file system can.
+void flushToDisk(int descriptor) {
+#ifdef _WIN32
+  std::ignore = _commit(descriptor);
+#else
+  std::ignore = fsync(descriptor);
+#endif
+}
+
+/// Writes `bytes` from `offset` on in one call, cuts the file to `size`, and closes it.
+std::error_code fillAndClose(int descriptor, llvm::StringRef bytes, std::uint64_t offset,
+                             std::uint64_t size) {
   llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true, /*unbuffered=*/true);
+  out.seek(offset);
   out << bytes;
   const std::error_code resizing =
-      out.has_error() ? out.error() : fs::resize_file(descriptor, bytes.size());
+      out.has_error() ? out.error() : fs::resize_file(descriptor, size);
+  flushToDisk(descriptor);
   out.close();
   const std::error_code error = out.has_error() ? out.error() : resizing;
   out.clear_error();
@@ -95,7 +127,7 @@ bool replaceByRenaming(const std::string& path, llvm::StringRef bytes, const fs:
     std::ignore = llvm::sys::Process::SafelyCloseFileDescriptor(descriptor);
     return false;
   }
-  std::error_code error = fillAndClose(descriptor, bytes);
+  std::error_code error = fillAndClose(descriptor, bytes, 0, bytes.size());
   if (!error && fs::exists(old))
     error = fs::setPermissions(temporary, old.permissions());
   if (!error)
@@ -105,20 +137,47 @@ bool replaceByRenaming(const std::string& path, llvm::StringRef bytes, const fs:
   return true;
 }
 
-/// Nothing is cut off before all is written, so that the old text still fits if the disk is full.
-void overwriteInPlace(const std::string& path, llvm::StringRef bytes) {
-  const auto old = llvm::MemoryBuffer::getFile(path, false, false, /*IsVolatile=*/true);
-  if (!old)
-    failToWrite(path, old.getError().message());
-  const auto overwrite = [&](llvm::StringRef contents) {
-    int descriptor = -1;
-    const std::error_code error = fs::openFileForWrite(path, descriptor, fs::CD_OpenExisting);
-    return error ? error : fillAndClose(descriptor, contents);
-  };
-  if (const std::error_code error = overwrite(bytes)) {
-    std::ignore = overwrite((*old)->getBuffer());
+/// The file is whole between any two steps: it is first made long enough with blanks, which a full
+/// disk would refuse, and what is left over is blanks too. For a crash within the one write that
+/// changes it, a copy of the old text lies beside it meanwhile.
+void overwriteInPlace(const std::string& path, std::string bytes, Encoding encoding,
+                      const fs::file_status& status) {
+  const auto buffer = llvm::MemoryBuffer::getFile(path, false, false, /*IsVolatile=*/true);
+  if (!buffer)
+    failToWrite(path, buffer.getError().message());
+  std::string old = (*buffer)->getBuffer().str();
+  const std::size_t oldSize = old.size();
+  const std::size_t newSize = bytes.size();
+  const std::string copy = path + std::string(recoverySuffix);
+  int descriptor = -1;
+  std::error_code error = fs::openFileForWrite(copy, descriptor, fs::CD_CreateNew, fs::OF_None,
+                                               status.permissions() | fs::owner_read);
+  if (error)
     failToWrite(path, error.message());
+  error = fillAndClose(descriptor, old, 0, oldSize);
+
+  const std::string blank = encoded(" ", encoding).substr(encoded("", encoding).size());
+  for (std::string* text : {&old, &bytes})
+    while (text->size() < std::max(oldSize, newSize))
+      *text += blank;
+  const auto put = [&](llvm::StringRef contents, std::size_t offset, std::size_t size) {
+    const std::error_code opening = fs::openFileForWrite(path, descriptor, fs::CD_OpenExisting);
+    return opening ? opening : fillAndClose(descriptor, contents, offset, size);
+  };
+  bool isWhole = true;
+  if (!error) {
+    error = put(llvm::StringRef(old).drop_front(oldSize), oldSize, old.size());
+    const bool hasRoom = !error;
+    error = hasRoom ? put(bytes, 0, newSize) : error;
+    if (error)
+      isWhole =
+          !put(llvm::StringRef(old).take_front(hasRoom ? oldSize : 0), 0, oldSize) || !hasRoom;
   }
+  if (isWhole)
+    std::ignore = fs::remove(copy);
+  if (error)
+    failToWrite(path,
+                error.message() + (isWhole ? "" : format("; its old text is in '{0}'", copy)));
 }
 
 /// Opens and locks `guard`, which its holder removes when it is done.
@@ -143,7 +202,12 @@ int takeTurn(const std::string& guard, const std::string& path) {
 
 } // namespace
 
-void writeSourceFile(const std::string& path, std::string_view text, Encoding encoding) {
+void writeSourceFile(const std::string& name, std::string_view text, Encoding encoding) {
+  const std::string path = targetOf(name);
+  if (const std::string copy = path + std::string(recoverySuffix); fs::exists(copy))
+    failToWrite(path, format("an earlier write did not end; compare it with its old text in '{0}', "
+                             "and then delete that",
+                             copy));
   fs::file_status old;
   // Renaming would get past the flag that Perforce sets on files that are not checked out.
   if (!fs::status(path, old) && (old.permissions() & fs::all_write) == fs::no_perms)
@@ -152,11 +216,12 @@ void writeSourceFile(const std::string& path, std::string_view text, Encoding en
   const DeferredInterrupts deferred;
   const bool hasOtherNames = fs::exists(old) && old.getLinkCount() > 1;
   if (hasOtherNames || !replaceByRenaming(path, bytes, old))
-    overwriteInPlace(path, bytes);
+    overwriteInPlace(path, bytes, encoding, old);
 }
 
-bool updateSourceFile(const std::string& path,
+bool updateSourceFile(const std::string& name,
                       llvm::function_ref<std::string(const SourceFile&)> change) {
+  const std::string path = targetOf(name);
   const auto read = [&] {
     return fs::exists(path) ? readSourceFile(path) : std::make_shared<const SourceFile>(path, "");
   };

@@ -16,6 +16,17 @@ struct RelatedLocation {
   std::string message;
 };
 
+/// One of the faults between two sides that a finding stands for. Each needs a remedy of its own.
+struct FindingCause {
+  /// Tells it from the finding's other causes, as `Finding::about` would.
+  std::string name;
+  SourceRange where;
+  SourceRange otherSide;
+  /// Empty for the finding's own.
+  std::string message;
+  bool isBaselined = false;
+};
+
 struct Finding {
   Rule rule = Rule::Syntax;
   /// Left `Off`, it is the project's choice for the rule; otherwise the lower of the two.
@@ -34,6 +45,38 @@ struct Finding {
   /// It says that an answer could not be computed, which fails a check at any severity.
   bool isUnanswered = false;
   std::optional<Missing> missing;
+  /// With the rule and the file, its key: names that outlast moved lines and reworded messages.
+  /// Baselines store it, so a rule must never change it. Left empty, it is the text at `where`.
+  std::string about;
+  /// Empty for a finding that has only one side. Left so, an `owner` in the host's code is the
+  /// other.
+  std::vector<FindingCause> causes;
+  /// The name of the host's struct. An `ignore` there counts too.
+  SourceRange otherOwner;
+  /// Another text for an expression of the host's code, which would end the finding.
+  std::optional<TextEdit> correction;
+  /// The baseline has it, and it is no worse than that says.
+  bool isBaselined = false;
+};
+
+/// A pair by its names and files, which are the same before and after an edit.
+struct PairName {
+  std::string hlslName;
+  std::string hlslFile;
+  std::string hostName;
+  std::string hostFile;
+
+  auto operator<=>(const PairName&) const = default;
+};
+
+/// What a fix does to the host's structs that its edits lie in.
+struct HostChange {
+  /// Members get other places in the order, which a list of values would not follow.
+  bool shiftsMembers = false;
+  bool reorders = false;
+  std::vector<std::string> removed;
+  /// Members whose type or length changes, and padding that goes.
+  std::vector<std::string> altered;
 };
 
 enum class Safety : std::uint8_t {
@@ -50,6 +93,15 @@ struct Fix {
   std::vector<std::string> reshapedStructs;
   /// The names that it declares.
   std::vector<std::string> newNames;
+  /// The shader's members that it takes away.
+  std::vector<std::string> droppedNames;
+  /// The pair that must match after it.
+  std::optional<PairName> mends;
+  std::optional<HostChange> hostChange;
+  /// It is a finding's `correction`, and so must end that.
+  bool isCorrection = false;
+  /// If set, there are no edits, and this completes "there is no fix, because …".
+  std::string obstacle;
 };
 
 } // namespace hlsl_layout

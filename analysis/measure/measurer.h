@@ -7,18 +7,29 @@
 
 namespace hlsl_layout {
 
+struct MirrorCaches;
+
 /// Works out a unit's numbers, and judges none of them. Threads may share it.
 class Measurer {
 public:
+  Measurer();
+  Measurer(const Measurer&) = delete;
+  Measurer& operator=(const Measurer&) = delete;
+  ~Measurer();
+
   /// Layouts and budgets without findings: for another target, or to try out a fix.
   std::unique_ptr<Analysis> measure(const std::string& file, const CompileOptions& options,
                                     SourceStore& store);
   /// The same, with `Analysis::groups`.
   std::unique_ptr<Analysis> measureGroups(const std::string& file, const CompileOptions& options,
                                           const Settings& settings, SourceStore& store);
+  /// Layouts, and the `Analysis::mirrors` that are named. Unlike a search for partners, this sees
+  /// the host's files as `store` has them.
+  std::unique_ptr<Analysis> measureNamedPairs(const Job& job, SourceStore& store);
 
 protected:
   MeaningsCache meanings_;
+  std::unique_ptr<MirrorCaches> mirrorCaches_;
 };
 
 /// Whose fixes a caller is going to ask for.

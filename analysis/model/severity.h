@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
 namespace hlsl_layout {
@@ -13,13 +12,6 @@ inline constexpr std::array<std::string_view, 4> severityNames{"off", "info", "w
 
 inline std::string_view spelling(Severity severity) {
   return severityNames.at(static_cast<std::size_t>(severity));
-}
-
-inline std::optional<Severity> severityNamed(std::string_view name) {
-  for (std::size_t index = 0; index < severityNames.size(); ++index)
-    if (severityNames[index] == name)
-      return static_cast<Severity>(index);
-  return std::nullopt;
 }
 
 } // namespace hlsl_layout

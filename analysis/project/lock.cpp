@@ -2,12 +2,11 @@
 
 #include "analysis/files/paths.h"
 #include "analysis/input/json_value.h"
+#include "analysis/project/stored_text.h"
 #include "analysis/project/variant.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/ConvertUTF.h>
-#include <nlohmann/json.hpp>
 
 #include <array>
 
@@ -27,44 +26,15 @@ constexpr auto optionalNumbers =
 /// It stands between a label and the number of a further layout with that label.
 constexpr char numberMark = '~';
 
-bool fitsJson(llvm::StringRef text) {
-  const llvm::UTF8* begin = text.bytes_begin();
-  return llvm::isLegalUTF8String(&begin, text.bytes_end()) != 0;
-}
-
-/// JSON cannot carry a name in a code page, so each of its bytes beyond ASCII is spelled `\xE9`.
-std::string lockString(llvm::StringRef text) {
-  if (fitsJson(text))
-    return nlohmann::json(text.str()).dump();
-  std::string spelled;
-  for (const char byte : text)
-    spelled +=
-        llvm::isASCII(byte) ? std::string(1, byte) : "\\x" + llvm::toHex(llvm::StringRef(&byte, 1));
-  return nlohmann::json(spelled).dump();
-}
-
-/// The text that `lockString` spelled so.
-std::string bytesOf(const std::string& spelled) {
-  std::string bytes;
-  for (llvm::StringRef rest = spelled; !rest.empty();) {
-    unsigned byte = 0;
-    const bool isEscape =
-        rest.starts_with("\\x") && !rest.substr(2, 2).getAsInteger(16, byte) && byte >= 0x80;
-    bytes += isEscape ? static_cast<char>(byte) : rest.front();
-    rest = rest.drop_front(isEscape ? 4 : 1);
-  }
-  return fitsJson(bytes) ? spelled : bytes;
-}
-
 LockedLayout readLayout(const JsonValue& object) {
-  const std::string key = bytesOf(object.key);
+  const std::string key = storedBytes(object.key);
   llvm::StringRef label = key;
   if (const auto [stem, number] = label.rsplit(numberMark); llvm::all_of(number, llvm::isDigit))
     label = stem;
   LockedLayout layout{label.str(), object.at("kind").string(), object.at("size").count()};
   for (const JsonValue& entry : object.at("members").array()) {
     LockedMember& member = layout.members.emplace_back(
-        LockedMember{bytesOf(entry.at("name").string()), entry.at("type").string(),
+        LockedMember{storedBytes(entry.at("name").string()), entry.at("type").string(),
                      entry.at("offset").count(), entry.at("size").count()});
     for (const auto& [name, field] : optionalNumbers)
       if (const JsonValue* number = entry.find(name))
@@ -90,9 +60,9 @@ LockedBuffer readBuffer(const JsonValue& value, const Layouts& layouts) {
       std::vector<std::string> keys;
       std::vector<std::string> values;
       for (const JsonValue& condition : choice.at("when").members()) {
-        keys.push_back(bytesOf(condition.key));
+        keys.push_back(storedBytes(condition.key));
         values.push_back(condition.kind == Kind::Null ? std::string(unsetValue)
-                                                      : bytesOf(condition.string()));
+                                                      : storedBytes(condition.string()));
       }
       if (!buffer.layouts.empty() && keys != buffer.keys)
         choice.fail("the conditions of one buffer must have the same keys");
@@ -121,13 +91,13 @@ public:
     for (const auto& [path, shader] : lock.shaders) {
       std::vector<std::string> buffers;
       for (const auto& [name, buffer] : shader)
-        buffers.push_back(lockString(name) + ": " + printBuffer(buffer));
-      shaders.push_back(lockString(path) + ": " + block("{}", buffers, 2, newline_));
+        buffers.push_back(storedString(name) + ": " + printBuffer(buffer));
+      shaders.push_back(storedString(path) + ": " + block("{}", buffers, 2, newline_));
     }
     std::vector<std::string> layouts;
     layouts.reserve(named_.size());
     for (const auto& [name, layout] : named_)
-      layouts.push_back(lockString(name) + ": " + printLayout(*layout));
+      layouts.push_back(storedString(name) + ": " + printLayout(*layout));
     const std::vector<std::string> parts{"\"version\": 1",
                                          "\"layouts\": " + block("{}", layouts, 1, newline_),
                                          "\"shaders\": " + block("{}", shaders, 1, newline_)};
@@ -144,7 +114,7 @@ private:
       place->second = layout->label + (number == 1 ? "" : numberMark + std::to_string(number));
       named_[place->second] = layout;
     }
-    return lockString(place->second);
+    return storedString(place->second);
   }
 
   std::string printBuffer(const LockedBuffer& buffer) {
@@ -154,8 +124,8 @@ private:
     for (const auto& [values, layout] : buffer.layouts) {
       std::vector<std::string> conditions;
       for (const auto [key, value] : llvm::zip(buffer.keys, values))
-        conditions.push_back(lockString(key) + ": " +
-                             (value == unsetValue ? "null" : lockString(value)));
+        conditions.push_back(storedString(key) + ": " +
+                             (value == unsetValue ? "null" : storedString(value)));
       choices.push_back("{\"when\": {" + llvm::join(conditions, ", ") +
                         "}, \"layout\": " + nameOf(layout.get()) + "}");
     }
@@ -166,15 +136,15 @@ private:
     std::vector<std::string> members;
     for (const LockedMember& member : layout.members) {
       std::string line =
-          format(R"("name": {0}, "type": {1}, "offset": {2}, "size": {3})", lockString(member.name),
-                 lockString(member.type), member.offset, member.size);
+          format(R"("name": {0}, "type": {1}, "offset": {2}, "size": {3})",
+                 storedString(member.name), storedString(member.type), member.offset, member.size);
       for (const auto& [key, field] : optionalNumbers)
         if (member.*field != 0)
           line += format(", \"{0}\": {1}", key, member.*field);
       members.push_back('{' + line + '}');
     }
     return block("{}",
-                 {"\"kind\": " + lockString(layout.kind), format("\"size\": {0}", layout.size),
+                 {"\"kind\": " + storedString(layout.kind), format("\"size\": {0}", layout.size),
                   "\"members\": " + block("[]", members, 3, newline_)},
                  2, newline_);
   }
@@ -205,9 +175,9 @@ Lock parseLock(const SourceFile& file) {
     layouts[layout.key] = std::make_shared<LockedLayout>(readLayout(layout));
   Lock lock;
   for (const JsonValue& shader : root.at("shaders").members()) {
-    LockedShader& buffers = lock.shaders[bytesOf(shader.key)];
+    LockedShader& buffers = lock.shaders[storedBytes(shader.key)];
     for (const JsonValue& buffer : shader.members())
-      buffers[bytesOf(buffer.key)] = readBuffer(buffer, layouts);
+      buffers[storedBytes(buffer.key)] = readBuffer(buffer, layouts);
   }
   return lock;
 }

@@ -22,6 +22,9 @@ struct MirrorSetting {
   std::string cppType;
   /// After those of `CppSettings`.
   std::vector<std::string> includeFirst;
+  /// It holds only in buffers of these names, and only in these shaders. Empty for all.
+  std::vector<std::string> buffers;
+  std::vector<std::string> shaders;
   Origin origin;
 };
 

@@ -1,5 +1,9 @@
+#include "analysis/files/paths.h"
 #include "analysis/measure/checks.h"
+#include "analysis/measure/finding_key.h"
 #include "analysis/model/text.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 #include <set>
 
@@ -40,56 +44,96 @@ RelatedLocation hostSideOf(const Mismatch& mismatch, const Mirror& mirror) {
                                    language, mirror.hostName, counted(mirror.host->size, "byte"))};
 }
 
-/// What mending the first difference would leave.
-void addOtherCauses(const Mirror& mirror, Finding& finding) {
-  std::size_t count = 0;
-  for (const Mismatch& mismatch : llvm::drop_begin(mirror.mismatches)) {
-    if (mismatch.cause || ++count > mostOtherCauses)
+std::string differenceText(const Mismatch& mismatch, const Mirror& mirror) {
+  const std::string place = mirror.hostWhere ? " (" + shortLocation(mirror.hostWhere) + ")" : "";
+  return format("'{0}' and {1} '{2}'{3} part at byte {4}: {5}; {6}", mirror.hlslName,
+                spelling(mirror.language), mirror.hostName, place, mismatch.byte, mismatch.problem,
+                mismatch.advice);
+}
+
+/// The first difference, and what mending it would leave.
+void addCauses(const Mirror& mirror, Finding& finding) {
+  for (const Mismatch& mismatch : mirror.mismatches) {
+    const bool isFirst = finding.causes.empty();
+    if (mismatch.cause && !isFirst)
       continue;
     const SourceRange where = shaderPlaceOf(mismatch, mirror);
-    finding.related.push_back({where, "also, " + mismatch.problem});
+    RelatedLocation host = hostSideOf(mismatch, mirror);
+    finding.causes.push_back({mismatch.path.empty() ? "(stride)" : mismatch.path, where, host.where,
+                              isFirst ? "" : differenceText(mismatch, mirror)});
+    if (finding.causes.size() > 1 + mostOtherCauses)
+      continue;
+    if (!isFirst)
+      finding.related.push_back({where, "also, " + mismatch.problem});
     // In a shared header, both sides are one line.
-    if (RelatedLocation host = hostSideOf(mismatch, mirror);
-        host.where && host.where.file->path() != where.file->path())
+    if (isFirst || (host.where && host.where.file->path() != where.file->path()))
       finding.related.push_back(std::move(host));
   }
 }
 
-/// A guess fails no gate.
-void markAsInferred(const Mirror& mirror, Finding& finding) {
-  finding.severity = mirror.isHarmless ? Severity::Info : Severity::Warning;
-  finding.message += format(" (paired by {0})", mirror.evidence);
-  if (finding.where != mirror.hlslWhere)
-    finding.related.push_back({mirror.hlslWhere, format("the shader's '{0}'", mirror.hlslName)});
-  finding.related.push_back(
-      {mirror.hostWhere, format("if this is not its partner, see 'hlsl-layout pairs --reject {0}'",
-                                mirror.hlslName)});
+/// As both a POSIX shell and PowerShell take it; and `cmd`, unless it holds a `$` or the like.
+std::string shellWord(llvm::StringRef word) {
+  const auto isPlain = [](char one) {
+    return llvm::isAlnum(one) || llvm::StringRef("_./:+-").contains(one);
+  };
+  if (llvm::all_of(word, isPlain))
+    return word.str();
+  if (word.find_first_of("$`!\"\\") == llvm::StringRef::npos)
+    return format("\"{0}\"", word);
+  return format("'{0}'", llvm::join(llvm::split(word, '\''), R"('"'"')"));
+}
+
+/// It must work as printed, also where other files have the name or the buffer has other partners.
+std::string rejectionAdvice(const Mirror& mirror, const Analysis& analysis, const Job& job) {
+  // From elsewhere, a lone shader would not be taken with the same tree.
+  const std::string current = currentFolder();
+  const bool isHere = isInside(job.file, current) || isInside(current, job.root);
+  const auto pathWord = [&](const std::string& path, const std::string& ending = "") {
+    const std::string relative = relativePath(path, isHere ? current : job.root);
+    return shellWord((relative.starts_with('-') ? "./" : "") + relative + ending);
+  };
+  std::string command =
+      format("hlsl-layout pairs --reject {0} {1}", shellWord(mirror.hlslName), pathWord(job.file));
+  if (mirror.hostWhere && llvm::any_of(analysis.mirrors, [&](const Mirror& other) {
+        return other.hlslName == mirror.hlslName && other.hostWhere != mirror.hostWhere;
+      }))
+    command += " --partner " +
+               pathWord(mirror.hostWhere.file->path(), format(":{0}", mirror.hostWhere.line() + 1));
+  return format("if this is not its partner, run{0}: {1}",
+                isHere ? "" : " in " + relativePath(job.root, current), command);
+}
+
+/// Only a pair that is certain can fail a gate.
+Severity ceilingOf(const Mirror& mirror) {
+  return mirror.isHarmless                ? Severity::Info
+         : mirror.grade == Grade::Certain ? Severity::Error
+                                          : Severity::Warning;
 }
 
 Finding mismatchFinding(const Mirror& mirror) {
   const Mismatch& mismatch = mirror.mismatches.front();
-  const std::string place = mirror.hostWhere ? " (" + shortLocation(mirror.hostWhere) + ")" : "";
-  Finding finding{.where = shaderPlaceOf(mismatch, mirror),
-                  .message = format("'{0}' and {1} '{2}'{3} part at byte {4}: {5}; {6}",
-                                    mirror.hlslName, spelling(mirror.language), mirror.hostName,
-                                    place, mismatch.byte, mismatch.problem, mismatch.advice),
-                  .related = {hostSideOf(mismatch, mirror)},
-                  .owner = mirror.hlslWhere};
-  addOtherCauses(mirror, finding);
-  if (mirror.isHarmless) {
-    finding.severity = Severity::Info;
+  Finding finding{.severity = ceilingOf(mirror),
+                  .where = shaderPlaceOf(mismatch, mirror),
+                  .message = differenceText(mismatch, mirror),
+                  .owner = mirror.hlslWhere,
+                  .otherOwner = mirror.hostWhere};
+  // Shaders that come to the pair by other evidence still share the finding.
+  finding.subject = finding.message;
+  addCauses(mirror, finding);
+  if (mirror.isHarmless)
     finding.message += "; the shader reads no member that differs";
+  if (mirror.pairing == Pairing::Inferred) {
+    finding.message += format(" (paired by {0})", mirror.evidence);
+    if (finding.where != mirror.hlslWhere)
+      finding.related.push_back({mirror.hlslWhere, format("the shader's '{0}'", mirror.hlslName)});
   }
-  if (mirror.pairing == Pairing::Inferred)
-    markAsInferred(mirror, finding);
-  std::erase_if(finding.related, [](const RelatedLocation& related) { return !related.where; });
   return finding;
 }
 
 Finding strideFinding(const Mirror& mirror) {
   const Mismatch& mismatch = mirror.mismatches.front();
   const SourceRange where = mirror.buffer->contents.site.name;
-  Finding finding{.severity = Severity::Warning,
+  Finding finding{.severity = ceilingOf(mirror),
                   .where = where,
                   .message = format("'{0}' gets {1} '{2}' ({3}): {4}; {5} (paired by {6})",
                                     mirror.buffer->name(), spelling(mirror.language),
@@ -97,7 +141,8 @@ Finding strideFinding(const Mirror& mirror) {
                                     mismatch.problem, mismatch.advice, mirror.evidence),
                   .related = {{mirror.hostWhere,
                                format("the stride is {0}", counted(mirror.host->size, "byte"))}},
-                  .owner = mirror.hostWhere};
+                  .owner = mirror.hostWhere,
+                  .causes = {{"(stride)", where, mirror.hostWhere}}};
   if (mirror.hlslWhere != where)
     finding.related.push_back(
         {mirror.hlslWhere, format("the shader's '{0}' takes {1}", mirror.hlslName,
@@ -109,7 +154,7 @@ Finding strideFinding(const Mirror& mirror) {
 
 } // namespace
 
-void checkMirrorMismatch(const Analysis& analysis, const Context&, Findings& findings) {
+void checkMirrorMismatch(const Analysis& analysis, const Context& context, Findings& findings) {
   // A struct that several buffers hold is still one thing to mend.
   std::set<std::tuple<const SourceFile*, std::uint32_t, std::string>> seen;
   for (const Mirror& mirror : analysis.mirrors) {
@@ -119,8 +164,14 @@ void checkMirrorMismatch(const Analysis& analysis, const Context&, Findings& fin
     Finding finding = mirror.unknown      ? unknownFinding(mirror)
                       : mirror.allocation ? strideFinding(mirror)
                                           : mismatchFinding(mirror);
-    if (seen.emplace(finding.where.file, finding.where.begin, mirror.hostName).second)
-      findings.push_back(std::move(finding));
+    if (!seen.emplace(finding.where.file, finding.where.begin, mirror.hostName).second)
+      continue;
+    if (mirror.pairing == Pairing::Inferred && !mirror.allocation)
+      finding.related.push_back({mirror.hostWhere, rejectionAdvice(mirror, analysis, context.job)});
+    std::erase_if(finding.related, [](const RelatedLocation& related) { return !related.where; });
+    finding.about = format("{0}{1}{2}", mirror.hlslName, mirror.unknown ? '?' : '~',
+                           bareHostName(mirror.hostName));
+    findings.push_back(std::move(finding));
   }
 }
 

@@ -1,7 +1,10 @@
+#include "server/batch/baseline_check.h"
 #include "server/batch/coverage_tally.h"
+#include "server/batch/dependents.h"
 #include "server/batch/finding_collector.h"
 #include "server/batch/fixer.h"
 #include "server/batch/terminal.h"
+#include "server/render/github_report.h"
 #include "server/render/json_report.h"
 #include "server/render/pair_report.h"
 #include "server/render/sarif_report.h"
@@ -31,7 +34,7 @@ struct CheckOutcome {
   std::size_t unansweredUnits = 0;
   /// What fails the check without a finding, such as an unknown answer whose rule is off.
   std::set<std::string> failures;
-  /// Files that only look like shaders and have no answer, by path, with the first reason.
+  /// Shaders that a search merely found and that have no answer, by path, with the first reason.
   std::map<std::string, std::string> passedOver;
   PairTable pairs;
   std::unique_ptr<CoverageTally> coverage = std::make_unique<CoverageTally>();
@@ -70,8 +73,9 @@ nlohmann::ordered_json totalsAsJson(const CheckOutcome& outcome, const Style& st
   return {{"pairs", countsAsJson(outcome.pairs.counts())}, {"passedOver", std::move(passedOver)}};
 }
 
-CheckOutcome checkUnits(UnitRunner& runner, SourceStore& store, bool isJson, const Style& style) {
-  CheckOutcome outcome;
+CheckOutcome checkUnits(UnitRunner& runner, SourceStore& store, BaselineCheck& baselines,
+                        bool isJson, const Style& style) {
+  CheckOutcome outcome{.passedOver = runner.plan().unreadable()};
   FindingCollector collector;
   JsonReport json(llvm::outs(), style);
   UnitWork work{.showsProgress = !isJson || !llvm::outs().is_displayed(), .runsGroups = true};
@@ -89,26 +93,28 @@ CheckOutcome checkUnits(UnitRunner& runner, SourceStore& store, bool isJson, con
     outcome.pairs.add(result.pairs);
     if (!job.settings->mirrors.empty())
       outcome.mirrored[job.settings].insert(result.mirrored.begin(), result.mirrored.end());
-    if (isExcused(result, job) && !result.unanswered.empty())
+    baselines.add(job, result);
+    if (isExcused(result, job))
       outcome.passedOver.try_emplace(job.file, result.unanswered.front().reason);
     else
       noteUnanswered(result, outcome, style);
     collector.add(jobs, index, result);
   };
   runner.run(runner.plan().shaders(), store, work);
-  if (isJson)
-    json.close(totalsAsJson(outcome, style));
   outcome.findings = collector.take();
+  baselines.settle(outcome.findings);
+  if (isJson) {
+    nlohmann::ordered_json totals = totalsAsJson(outcome, style);
+    if (baselines.isUsed())
+      totals["baseline"] = baselines.asJson(style);
+    json.close(totals);
+  }
   outcome.failures.merge(unmetMirrorErrors(runner.plan(), outcome, style));
   return outcome;
 }
 
 void printFindings(const CheckOutcome& outcome, const CheckOptions& options, const Style& style) {
-  const bool isGitHub = options.format == CheckFormat::GitHub;
-  const auto render = isGitHub                              ? findingAsGitHubCommand
-                      : options.format == CheckFormat::Msvc ? findingAsMsvcLine
-                                                            : findingAsText;
-  const Style place = isGitHub ? repositoryStyle() : style;
+  const auto render = options.format == CheckFormat::Msvc ? findingAsMsvcLine : findingAsText;
   const bool foldsInfo = options.format == CheckFormat::Text && !options.listsInfo &&
                          options.failOn > Severity::Info && llvm::outs().is_displayed();
   std::size_t folded = 0;
@@ -116,23 +122,22 @@ void printFindings(const CheckOutcome& outcome, const CheckOptions& options, con
     if (foldsInfo && reported.finding.severity == Severity::Info)
       ++folded;
     else
-      llvm::outs() << render(reported, place);
+      llvm::outs() << render(reported, style);
   if (folded > 0)
     llvm::outs() << format("Folded {0}, which --info lists.\n", counted(folded, "info finding"));
 }
 
-void printPassedOver(const CheckOutcome& outcome, const Style& style) {
-  if (outcome.passedOver.empty())
+void printPassedOver(const CheckOutcome& outcome, bool listsAll, const Style& style) {
+  const std::size_t count = outcome.passedOver.size();
+  if (count == 0)
     return;
   printNote(
-      format("Could not answer {0} found by suffix or text alone, which does not fail the check.",
-             counted(outcome.passedOver.size(), "file")));
-  std::size_t named = 0;
-  for (const auto& [path, reason] : outcome.passedOver)
-    if (named++ < namedPassedOver)
-      printNote(oneLine(format("  {0} is unknown, because {1}", style.path(path), reason)));
-  if (named > namedPassedOver)
-    printNote(format("  and {0:N} more, which --format json lists", named - namedPassedOver));
+      format("Could not answer {0}, which does not fail the check.", counted(count, "shader")));
+  const std::size_t named = listsAll ? count : std::min(count, namedPassedOver);
+  for (const auto& [path, reason] : llvm::drop_end(outcome.passedOver, count - named))
+    printNote(oneLine(format("  {0} is unknown, because {1}", style.path(path), reason)));
+  if (count > named)
+    printNote(format("  and {0:N} more, which --info lists", count - named));
 }
 
 /// No colon follows a severity, since MSBuild would take the line for a finding.
@@ -144,7 +149,7 @@ void printSummary(const Plan& plan, const CheckOutcome& outcome, const CheckOpti
     printNote(format("Skipped {0} that the project file neither lists nor excludes, such as {1}.",
                      counted(plan.unlisted().size(), "shader"),
                      style.path(plan.unlisted().front())));
-  printPassedOver(outcome, style);
+  printPassedOver(outcome, options.listsInfo, style);
   for (const std::string& line : outcome.coverage->lines(style, options.listsInfo))
     printNote(line);
   const auto countOf = [&](Severity severity) {
@@ -168,11 +173,14 @@ void printSummary(const Plan& plan, const CheckOutcome& outcome, const CheckOpti
 
 } // namespace
 
-int runCheck(const Inputs& inputs, const CheckOptions& options) {
+int runCheck(Inputs inputs, const CheckOptions& options) {
+  inputs.followsDependents = true;
   Plan plan(inputs);
+  UnitRunner runner(plan, inputs.threads);
+  narrowToDependents(runner);
   plan.requireReadableLocks();
   plan.keepShard(options.shard);
-  UnitRunner runner(plan, inputs.threads);
+  BaselineCheck baselines(plan, options.shard);
   if (options.unsafeFixes && !options.fix)
     printError("--unsafe-fixes changes nothing without --fix");
   const bool isWritten =
@@ -181,7 +189,8 @@ int runCheck(const Inputs& inputs, const CheckOptions& options) {
   SourceStore fixedFiles;
   SourceStore& store = options.fix ? fixedFiles : plan.store();
   const Style style = terminalStyle();
-  CheckOutcome outcome = checkUnits(runner, store, options.format == CheckFormat::Json, style);
+  CheckOutcome outcome =
+      checkUnits(runner, store, baselines, options.format == CheckFormat::Json, style);
   if (options.format == CheckFormat::Sarif) {
     offerFixes(outcome.findings, runner, store);
     SarifRun run{.failures = plan.errors()};
@@ -189,10 +198,13 @@ int runCheck(const Inputs& inputs, const CheckOptions& options) {
     if (options.shard.count > 1)
       run.category = format("hlsl-layout/shard-{0}/", options.shard.index);
     writeSarif(llvm::outs(), outcome.findings, run, repositoryStyle());
+  } else if (options.format == CheckFormat::GitHub) {
+    writeGitHubCommands(llvm::outs(), outcome.findings, repositoryStyle());
   } else if (options.format != CheckFormat::Json) {
     printFindings(outcome, options, style);
   }
   printSummary(plan, outcome, options, style);
+  llvm::for_each(baselines.lines(style, options.listsInfo), printNote);
 
   if (!isWritten || !plan.errors().empty())
     return usageStatus;

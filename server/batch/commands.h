@@ -22,6 +22,9 @@ struct Inputs {
   bool portable = false;
   /// 0 is one for each core.
   std::size_t threads = 0;
+  bool heedsBaselines = true;
+  /// A path that is a header or host code stands for the shaders that depend on it.
+  bool followsDependents = false;
 };
 
 enum class ShowFormat : std::uint8_t { Text, Json, Html, Llvm };
@@ -46,7 +49,7 @@ struct CheckOptions {
   bool listsInfo = false;
 };
 
-int runCheck(const Inputs& inputs, const CheckOptions& options);
+int runCheck(Inputs inputs, const CheckOptions& options);
 
 enum class PairsFormat : std::uint8_t { Text, Json };
 
@@ -54,8 +57,10 @@ struct PairsOptions {
   PairsFormat format = PairsFormat::Text;
   /// Name the inferred pairs in the project file.
   bool accepts = false;
-  /// A buffer or struct whose inferred partner is wrong.
+  /// A buffer or struct whose partner is wrong.
   std::optional<std::string> rejected;
+  /// "FILE:LINE" of that partner; empty for all of them.
+  std::string partner;
   /// A buffer or struct whose candidates are to be shown.
   std::optional<std::string> explained;
 };
@@ -67,6 +72,8 @@ int runExplain(const std::string& name);
 
 /// 1 if a layout is unknown; that shader's entry then stays as it was.
 int runLock(const Inputs& inputs);
+
+int runBaseline(Inputs inputs);
 
 int runInit();
 

@@ -1,12 +1,20 @@
 #include "server/batch/finding_collector.h"
 
 namespace hlsl_layout {
+namespace {
+
+/// Its message may differ between shaders that have one and the same fault.
+bool isSharedByShaders(const Finding& finding) {
+  return finding.hasWitness || (finding.rule == Rule::MirrorMismatch && !finding.subject.empty());
+}
+
+} // namespace
 
 void FindingCollector::add(std::span<const Job> jobs, std::size_t index, const UnitResult& result) {
   if (index == 0)
     merger_.emplace(jobs);
   std::vector<Finding> findings = result.findings;
-  // That a file which only looks like a shader cannot be read is no fault of the user's.
+  // A shader that a search merely found may be dead, or lack a submodule.
   if (isExcused(result, jobs[index]))
     std::erase_if(findings, [](const Finding& finding) {
       return finding.isUnanswered || finding.rule == Rule::Syntax;
@@ -24,9 +32,10 @@ void FindingCollector::add(std::span<const Job> jobs, std::size_t index, const U
       merged.spread.clear();
     const auto [place, isNew] =
         findings_.try_emplace({path, finding.where.begin, finding.rule,
-                               finding.hasWitness ? finding.subject : merged.message()});
+                               isSharedByShaders(finding) ? finding.subject : merged.message()});
     ReportedFinding& reported = place->second;
-    if (isNew || finding.severity > reported.finding.severity) {
+    if (isNew || std::pair(!finding.isBaselined, finding.severity) >
+                     std::pair(!reported.finding.isBaselined, reported.finding.severity)) {
       reported.finding = finding;
       reported.message = merged.message();
       reported.files = merged.files;

@@ -46,7 +46,7 @@ const Fix* choose(Phase phase, const std::vector<Fix>& fixes) {
 void attachDrafts(std::vector<ReportedFinding>& findings, UnitRunner& runner, SourceStore& store) {
   std::map<std::string, std::map<std::uint32_t, std::vector<ReportedFinding*>>> units;
   for (ReportedFinding& reported : findings)
-    if (!reported.finding.isUnanswered &&
+    if (!reported.finding.isUnanswered && !reported.shader.empty() &&
         allChecks()[static_cast<std::size_t>(reported.finding.rule)].fixes)
       units[reported.shader][reported.variant].push_back(&reported);
   for (const auto& [shader, variants] : units) {
@@ -228,9 +228,11 @@ bool fixShaders(UnitRunner& runner, Safety allowed) {
   std::set<std::string> written;
   for (const auto& [path, file] : draft.files) {
     try {
-      if (readSourceFile(path)->text() != runner.plan().store().read(path)->text())
-        throw InputError(format("cannot write '{0}': it changed meanwhile", path));
-      writeSourceFile(path, file->text(), file->encoding());
+      updateSourceFile(path, [&](const SourceFile& old) {
+        if (old.text() != runner.plan().store().read(path)->text() && old.text() != file->text())
+          throw InputError(format("cannot write '{0}': it changed meanwhile", path));
+        return file->text();
+      });
       written.insert(path);
       runner.analyzer().hostIndexes().noteChange(path);
     } catch (const InputError& error) {

@@ -12,8 +12,11 @@ int runInit() {
   SourceStore store;
   const std::string folder = currentFolder();
   const std::string path = joinPath(folder, projectFileName);
-  if (store.find(path))
-    throw InputError(format("{0} exists already; edit it, or delete it first", projectFileName));
+  const auto refuseIf = [](bool exists) {
+    if (exists)
+      throw InputError(format("{0} exists already; edit it, or delete it first", projectFileName));
+  };
+  refuseIf(store.find(path).has_value());
   const FirstProjectFile file = firstProjectFile(folder, store);
   for (const FileError& error : file.unreadable)
     printError("left out " + messageOf(error));
@@ -23,7 +26,10 @@ int runInit() {
       printError(messageOf(error));
   if (file.text.empty())
     throw InputError("found no shader and no build file for shaders in or below this folder");
-  writeSourceFile(path, file.text, Encoding::Bytes);
+  updateSourceFile(path, [&](const SourceFile& old) {
+    refuseIf(!old.text().empty());
+    return file.text;
+  });
   llvm::outs() << file.text;
   printNote(format("Wrote {0}. Next, run: hlsl-layout check .", projectFileName));
   return 0;

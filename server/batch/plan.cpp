@@ -4,6 +4,7 @@
 #include "analysis/input/glob.h"
 #include "analysis/project/inferred/shader_kind.h"
 #include "analysis/project/lock.h"
+#include "server/batch/dependents.h"
 #include "server/batch/terminal.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -14,34 +15,35 @@ namespace hlsl_layout {
 
 Plan::Plan(const Inputs& inputs)
     : workspace_(store_, {}, {inputs.dxcArguments, currentFolder()}, {currentFolder()}),
-      isPortable_(inputs.portable) {
+      isPortable_(inputs.portable),
+      followsDependents_(inputs.followsDependents && inputs.dxcArguments.empty()),
+      baselines_(inputs.heedsBaselines ? std::make_shared<Baselines>() : nullptr) {
   std::vector<std::string> paths;
   for (const std::string& path : inputs.paths)
     llvm::append_range(paths, shadersAt(path));
+  for (const std::string& path : paths)
+    addShader(path);
+  std::set<std::string> trees;
+  for (const std::string& path : dependencies_)
+    trees.insert(workspace_.jobsFor(SourceFile(path, "")).front().root);
+  for (const std::string& tree : trees)
+    for (const std::string& path : tree.empty() ? std::vector<std::string>() : shadersIn(tree))
+      if (!planned_.contains(path))
+        addShader(*suspects_.insert(path).first);
   llvm::StringSet<> seen;
-  for (const std::string& path : paths) {
-    try {
-      if (!seen.insert(path).second)
-        continue;
-      const std::vector<Job> jobs = workspace_.jobsFor(path);
-      shaders_.push_back({path, jobs.size()});
-      if (const std::string& folder = jobs.front().projectFolder(); !folder.empty())
-        projectFolders_.insert(folder);
-      if (const auto& lock = jobs.front().lock)
-        locks_[lock->file().path()] = lock;
-    } catch (const InputError& error) {
-      addError(error);
-    }
-  }
-  std::erase_if(unlisted_, [&](const std::string& path) { return !seen.insert(path).second; });
+  std::erase_if(unlisted_, [&](const std::string& path) {
+    return planned_.contains(path) || !wasSearched(path) || !seen.insert(path).second;
+  });
 
   for (const std::string& note : workspace_.takeNotes())
     printNote(note);
-  if (shaders_.empty() && errors_.empty())
-    throw InputError("none of these files is HLSL");
-  for (const std::string& error : llvm::ArrayRef(errors_).drop_back(shaders_.empty() ? 1 : 0))
+  const bool hasNothing = shaders_.empty() && (dependencies_.empty() || !errors_.empty());
+  if (hasNothing && errors_.empty())
+    throw InputError(unreadable_.empty() ? "none of these files is HLSL"
+                                         : unreadable_.begin()->second);
+  for (const std::string& error : llvm::ArrayRef(errors_).drop_back(hasNothing ? 1 : 0))
     printError(error);
-  if (shaders_.empty())
+  if (hasNothing)
     throw InputError(errors_.back());
 }
 
@@ -51,18 +53,83 @@ std::vector<std::string> Plan::shadersAt(const std::string& path) {
     printNote(format("Passed over {0}, which is not HLSL.", path));
     return {};
   }
-  if (!llvm::sys::fs::is_directory(resolved))
-    return {store_.read(resolved)->path()};
-  ShaderListing listing = workspace_.shadersUnder(resolved);
+  if (!llvm::sys::fs::is_directory(resolved)) {
+    const auto file = store_.read(resolved);
+    if (followsDependents_ && mayBeDependency(*file) && !workspace_.isListed(file->path())) {
+      dependencies_.insert(file->path());
+      return {};
+    }
+    return {*named_.insert(file->path()).first};
+  }
+  searched_.push_back(canonicalPath(resolved));
+  std::vector<std::string> shaders = shadersIn(resolved);
+  if (shaders.empty() && errors_.empty())
+    throw InputError(format("'{0}' holds no shader", path));
+  return shaders;
+}
+
+std::vector<std::string> Plan::shadersIn(const std::string& folder) {
+  ShaderListing listing = workspace_.shadersUnder(folder);
   for (const FileError& problem : listing.problems)
     addError(problem);
   // Whoever names a folder that the project does not cover means the shaders in it.
   if (listing.shaders.empty() && listing.problems.empty())
     std::swap(listing.shaders, listing.unlisted);
-  if (listing.shaders.empty() && listing.problems.empty())
-    throw InputError(format("'{0}' holds no shader", path));
   llvm::append_range(unlisted_, listing.unlisted);
   return listing.shaders;
+}
+
+void Plan::addShader(const std::string& path) {
+  if (!planned_.insert(path).second)
+    return;
+  try {
+    try {
+      store_.read(path);
+    } catch (const InputError& error) {
+      if (mustAnswer(workspace_.jobsFor(SourceFile(path, "")).front()))
+        throw;
+      unreadable_[path] = error.what();
+      return;
+    }
+    const std::vector<Job> jobs = workspace_.jobsFor(path);
+    shaders_.push_back({path, jobs.size()});
+    if (const std::string& folder = jobs.front().projectFolder(); !folder.empty())
+      projectFolders_.insert(folder);
+    if (const auto& lock = jobs.front().lock)
+      locks_[lock->file().path()] = lock;
+  } catch (const InputError& error) {
+    addError(error);
+  }
+}
+
+/// Someone has said that it is a shader, and no baseline excuses it.
+bool Plan::mustAnswer(const Job& job) {
+  if (named_.contains(job.file))
+    return true;
+  if (const auto baseline = baselines_ ? baselines_->of(job, store_) : nullptr)
+    if (const std::optional<bool> wasAnswered = baseline->answers(job.file))
+      return *wasAnswered;
+  return (job.lock && job.lock->find(job.file)) || workspace_.isListed(job.file);
+}
+
+bool Plan::wasSearched(const std::string& path) const {
+  return llvm::any_of(searched_, [&](const std::string& folder) { return isInside(path, folder); });
+}
+
+void Plan::keepDependents(const std::set<std::string>& dependents) {
+  for (const std::string& path : std::exchange(suspects_, {}))
+    if (!dependents.contains(path)) {
+      planned_.erase(path);
+      unreadable_.erase(path);
+    }
+  std::erase_if(shaders_, [&](const Entry& entry) { return !planned_.contains(entry.path); });
+}
+
+void Plan::addAsShader(const std::string& path) {
+  const std::size_t knownErrors = errors_.size();
+  addShader(*named_.insert(path).first);
+  for (const std::string& error : llvm::drop_begin(errors_, knownErrors))
+    printError(error);
 }
 
 void Plan::addError(const InputError& error) {
@@ -125,9 +192,12 @@ std::size_t Plan::unitCount() const {
 
 std::vector<Job> Plan::jobsFor(const std::string& shader) {
   std::vector<Job> jobs = workspace_.jobsFor(shader);
-  for (Job& job : jobs)
+  const bool isOptional = !mustAnswer(jobs.front());
+  for (Job& job : jobs) {
+    job.isOptional = isOptional;
     if (isPortable_ && !job.otherTarget)
       job.otherTarget = forOtherTarget(job.options);
+  }
   return jobs;
 }
 

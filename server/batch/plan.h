@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/project/baseline.h"
 #include "analysis/project/workspace.h"
 #include "server/batch/commands.h"
 
@@ -24,6 +25,13 @@ public:
   /// path matches no shader or nothing is left.
   explicit Plan(const Inputs& inputs);
 
+  /// The headers and host files that were named. For these, `shaders` starts with their whole tree.
+  const std::set<std::string>& dependencies() const { return dependencies_; }
+  /// Of that tree, keeps only `dependents`.
+  void keepDependents(const std::set<std::string>& dependents);
+  /// Takes one of `dependencies` for a shader after all.
+  void addAsShader(const std::string& path);
+
   /// Keeps whole files, so that each finding counts all variants. Shards get about as many units.
   void keepShard(Shard shard);
 
@@ -39,15 +47,36 @@ public:
   /// Found in folders, but left out since their project does not list them.
   const std::vector<std::string>& unlisted() const { return unlisted_; }
   const std::vector<std::string>& errors() const { return errors_; }
+  /// Files that a search found and that cannot be read, with the reason.
+  const std::map<std::string, std::string>& unreadable() const { return unreadable_; }
+  /// The path lies in a folder that was named.
+  bool wasSearched(const std::string& path) const;
+  /// It is a shader of this run, or of another shard.
+  bool isPlanned(const std::string& path) const { return planned_.contains(path); }
+  const std::vector<std::string>& searchedFolders() const { return searched_; }
+  /// Null if they are not heeded.
+  const std::shared_ptr<Baselines>& baselines() const { return baselines_; }
   SourceStore& store() { return store_; }
 
 private:
   std::vector<std::string> shadersAt(const std::string& path);
+  std::vector<std::string> shadersIn(const std::string& folder);
+  void addShader(const std::string& path);
+  bool mustAnswer(const Job& job);
   void addError(const InputError& error);
 
   SourceStore store_;
   Workspace workspace_;
   bool isPortable_;
+  bool followsDependents_;
+  std::shared_ptr<Baselines> baselines_;
+  std::set<std::string> named_;
+  std::vector<std::string> searched_;
+  std::set<std::string> dependencies_;
+  /// The shaders that are there only as they may depend on those.
+  std::set<std::string> suspects_;
+  std::set<std::string> planned_;
+  std::map<std::string, std::string> unreadable_;
   std::vector<Entry> shaders_;
   std::vector<std::string> unlisted_;
   std::vector<std::string> errors_;

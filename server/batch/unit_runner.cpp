@@ -123,16 +123,21 @@ SharedResult resultOf(Analyzer& analyzer, const Context& context, const UnitWork
 
 } // namespace
 
-bool isExcused(const UnitResult& result, const Job& job) {
+bool isAnswered(const UnitResult& result) {
   const auto namedPairs = llvm::count_if(result.findings, [](const Finding& finding) {
-    return finding.isUnanswered && finding.rule == Rule::MirrorMismatch;
+    return finding.isUnanswered && !finding.isBaselined && finding.rule == Rule::MirrorMismatch;
   });
-  return job.isOptional && (namedPairs == 0 || std::cmp_less(namedPairs, result.unanswered.size()));
+  return std::cmp_greater_equal(namedPairs, result.unanswered.size());
+}
+
+bool isExcused(const UnitResult& result, const Job& job) {
+  return job.isOptional && !isAnswered(result);
 }
 
 UnitRunner::UnitRunner(Plan& plan, std::size_t threads)
     : plan_(plan),
-      threads_(threads != 0 ? threads : llvm::hardware_concurrency().compute_thread_count()) {}
+      threads_(threads != 0 ? threads : llvm::hardware_concurrency().compute_thread_count()),
+      analyzer_(plan.baselines()) {}
 
 void UnitRunner::run(std::span<const Plan::Entry> shaders, SourceStore& store,
                      const UnitWork& work) {

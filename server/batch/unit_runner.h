@@ -27,10 +27,13 @@ struct UnitResult {
   std::map<std::string, LockedLayout> layouts;
   std::vector<PairRow> pairs;
   std::vector<SizeRow> sizes;
+  std::vector<std::string> dependencies;
 };
 
-/// What the unit cannot answer fails no check, as it only looks like a shader. If all that it lacks
-/// is the host's side of a pair that someone named, it is a shader and has no excuse.
+/// The shader's own side is known, whatever becomes of the pairs that someone named.
+bool isAnswered(const UnitResult& result);
+/// What the unit cannot answer fails no check, as a search merely found it. The host's side of a
+/// pair that someone named has no such excuse.
 bool isExcused(const UnitResult& result, const Job& job);
 
 /// What a command does with each unit.

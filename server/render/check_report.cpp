@@ -28,15 +28,6 @@ std::string placeAsText(const SourceRange& where, const Style& style) {
       format("{0}:{1}:{2}:", style.path(where.file->path()), position.line, position.column));
 }
 
-std::string escapeForGitHub(std::string_view text, std::string_view reserved) {
-  std::string escaped;
-  for (const char letter : text)
-    escaped += reserved.find(letter) == std::string_view::npos
-                   ? std::string(1, letter)
-                   : '%' + llvm::toHex(llvm::StringRef(&letter, 1));
-  return escaped;
-}
-
 } // namespace
 
 std::string unitName(const Job& job, const Style& style) {
@@ -78,19 +69,6 @@ std::string findingAsMsvcLine(const ReportedFinding& reported, const Style& styl
                         finding.severity == Severity::Error ? "error" : "warning",
                         infoOf(finding.rule).name, standaloneMessage(reported, style))) +
          '\n';
-}
-
-std::string findingAsGitHubCommand(const ReportedFinding& reported, const Style& style) {
-  const Finding& finding = reported.finding;
-  const SourceFile& file = *finding.where.file;
-  const Position start = reportedPosition(file, finding.where.begin);
-  const Position end = reportedPosition(file, finding.where.end);
-  return format(
-      "::{0} file={1},line={2},endLine={3}{4},title={5}::{6}\n",
-      finding.severity == Severity::Info ? "notice" : spelling(finding.severity),
-      escapeForGitHub(style.path(file.path()), "%\r\n:,"), start.line, end.line,
-      start.line == end.line ? format(",col={0},endColumn={1}", start.column, end.column) : "",
-      infoOf(finding.rule).name, escapeForGitHub(standaloneMessage(reported, style), "%\r\n"));
 }
 
 } // namespace hlsl_layout

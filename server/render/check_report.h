@@ -17,7 +17,7 @@ struct ReportedFinding {
   /// With the variants that have it.
   std::string message;
   std::shared_ptr<const FileSet> files;
-  /// The unit that `finding` is from; `variant` is into the shader's jobs.
+  /// The unit that `finding` is from; `variant` is into the shader's jobs. Empty if no unit has it.
   std::string shader;
   std::uint32_t variant = 0;
   /// All that reach it.
@@ -33,6 +33,5 @@ std::string standaloneMessage(const ReportedFinding& reported, const Style& styl
 // Each gives whole lines.
 std::string findingAsText(const ReportedFinding& reported, const Style& style);
 std::string findingAsMsvcLine(const ReportedFinding& reported, const Style& style);
-std::string findingAsGitHubCommand(const ReportedFinding& reported, const Style& style);
 
 } // namespace hlsl_layout

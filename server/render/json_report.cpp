@@ -1,6 +1,7 @@
 #include "server/render/json_report.h"
 
 #include "analysis/measure/analysis.h"
+#include "analysis/measure/finding_key.h"
 #include "analysis/project/variant.h"
 #include "server/render/json_stream.h"
 
@@ -172,6 +173,9 @@ private:
     json_.number("endLine", end.line);
     json_.number("endColumn", end.column);
     text("message", finding.message);
+    text("key", spelling(keyOf(finding, style_.folder)));
+    if (finding.isBaselined)
+      json_.key("baselined").value(true);
     if (!finding.related.empty())
       list("related", finding.related, [&](const RelatedLocation& related) {
         writePlace(related.where);

@@ -1,9 +1,12 @@
 #include "server/render/sarif_report.h"
 
+#include "analysis/measure/finding_key.h"
+
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/SHA256.h>
 #include <nlohmann/json.hpp>
 
 namespace hlsl_layout {
@@ -81,6 +84,16 @@ SarifJson fixOf(const Fix& fix, const Style& style) {
   return SarifJson{{"description", sarifMessage(fix.title)},
                    {"artifactChanges", std::move(changes)},
                    {"properties", SarifJson{{"safe", fix.safety == Safety::Safe}}}};
+}
+
+/// `uses` counts the results that have had each key, as those of different variants may share one.
+std::string fingerprintOf(const Finding& finding, const Style& style,
+                          std::map<std::string, std::size_t>& uses) {
+  constexpr std::size_t keptBytes = 16;
+  const std::string key = spelling(keyOf(finding, style.folder));
+  const auto hash = llvm::SHA256::hash(llvm::arrayRefFromStringRef(key));
+  return format("{0}:{1}", llvm::toHex(llvm::ArrayRef(hash).take_front(keptBytes), true),
+                ++uses[key]);
 }
 
 SarifJson resultOf(const ReportedFinding& reported, const Style& style) {
@@ -173,8 +186,10 @@ void writeSarif(llvm::raw_ostream& out, std::span<const ReportedFinding> finding
   own["invocations"].emplace_back(invocationOf(run, findings.size() - kept.size()));
   own["columnKind"] = "unicodeCodePoints";
   Ordered& results = own["results"] = Ordered::array();
-  for (const ReportedFinding* finding : kept)
-    results.emplace_back(resultOf(*finding, style));
+  std::map<std::string, std::size_t> uses;
+  for (const ReportedFinding* reported : kept)
+    results.emplace_back(resultOf(*reported, style))["partialFingerprints"]["hlslLayoutKey/v1"] =
+        fingerprintOf(reported->finding, style, uses);
 
   Ordered log{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
   log["runs"].push_back(std::move(own));

@@ -120,7 +120,7 @@ TEST(Check, AppliesATeamsOwnBudget) {
 TEST(Check, FailsOnAnUnknownAnswerEvenWithSyntaxOff) {
   const Sandbox sandbox(
       "cbuffer C { float a[N]; };\n//// hlsl-layout.json\n{\"rules\": {\"syntax\": \"off\"}}");
-  const Outcome outcome = sandbox.run("check .");
+  const Outcome outcome = sandbox.run("check a.hlsl");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(outcome.out, "");
   EXPECT_THAT(outcome.err, HasSubstr("a.hlsl:1: an answer is unknown, because"));
@@ -170,10 +170,13 @@ TEST(Check, PassesOverFlagsOfFxcAndOlderReleases) {
 TEST(Check, GoesOnPastAnUnreadableShader) {
   const Sandbox sandbox(padded);
   sandbox.write("0.hlsl", std::string("a\0b", 3));
-  const Outcome outcome = sandbox.run("check .");
-  EXPECT_EQ(outcome.status, 2);
-  EXPECT_THAT(outcome.err, HasSubstr("0.hlsl"));
-  EXPECT_THAT(outcome.out, HasSubstr("[cbuffer-padding]"));
+  for (const auto& [paths, status] : {std::pair(".", 0), std::pair("", 2)}) {
+    const Outcome outcome = sandbox.run(std::string("check ") + paths);
+    EXPECT_EQ(outcome.status, status);
+    EXPECT_THAT(outcome.err, HasSubstr("0.hlsl"));
+    EXPECT_THAT(outcome.out, HasSubstr("[cbuffer-padding]"));
+    sandbox.write("hlsl-layout.json", R"({"shaders": [{"files": "*.hlsl"}]})");
+  }
 }
 
 TEST(Check, ComparesTargetsThatAreBothBuilt) {

@@ -138,7 +138,7 @@ TEST(Sarif, DoublesBracesInMessagesButNotInFixes) {
       float a; // {a}
       float4 b;
     };)");
-  EXPECT_THAT(sandbox.run("check --format sarif .").out,
+  EXPECT_THAT(sandbox.run("check --format sarif a.hlsl b.hlsl").out,
               AllOf(HasSubstr("{{0}}.h"), HasSubstr("// {a}")));
 }
 

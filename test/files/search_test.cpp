@@ -289,9 +289,8 @@ TEST(IncludedParts, ANamesakeOfAnIncludedFileMustStandAlone) {
     //// common/fog.hlsl
     //// passes/fog.hlsl
     ConstantBuffer<Knobs> knobs;)");
-  EXPECT_EQ(sandbox.run("check .").status, 1);
-  sandbox.write("a.hlsl", "struct Knobs { float4 a; };\n#include \"Passes\\Fog.hlsl\"");
-  EXPECT_EQ(sandbox.run("check .").status, 0);
+  EXPECT_THAT(sandbox.run("check .").err, HasSubstr("passes/fog.hlsl is unknown"));
+  EXPECT_EQ(sandbox.run("check passes/fog.hlsl").status, 1);
 }
 
 TEST(SplicedComments, CSharpSplicesNoLines) {

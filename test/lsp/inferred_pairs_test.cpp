@@ -36,7 +36,7 @@ TEST(ServerInferredPairs, ShowOnBothSidesOfAFreshCloneAndFollowEditsToEither) {
   editor.awaitCheck();
   EXPECT_THAT(editor.diagnostics(shader), Contains(mismatch));
   ASSERT_THAT(editor.diagnostics(cpp), ElementsAre(mismatch));
-  EXPECT_EQ(editor.published(cpp)[0].at("severity"), 2);
+  EXPECT_EQ(editor.published(cpp)[0].at("severity"), 1);
   EXPECT_THAT(Json(editor.received("$/progress")).dump(), HasSubstr("begin"));
 
   editor.open(cpp);

@@ -39,7 +39,7 @@ TEST(InferredBuild, DoesNotChooseBetweenHeadersThatAreAsNear) {
     #define N 1
     //// console/size.h
     #define N 2)");
-  EXPECT_THAT(sandbox.run("check .").out, HasSubstr("the include 'size.h' was not found"));
+  EXPECT_THAT(sandbox.run("check a.hlsl").out, HasSubstr("the include 'size.h' was not found"));
   sandbox.write("console/size.h", sandbox.read("pc/size.h"));
   EXPECT_THAT(sizesOf(sandbox), ElementsAre("A=16"));
 }
@@ -52,7 +52,8 @@ TEST(InferredBuild, FollowsAPrefixThatTheEngineMapsToTheOnlyFileOfThatName) {
     #define N 2)");
   EXPECT_THAT(sizesOf(sandbox), ElementsAre("A=32"));
   sandbox.write("tools/size.hlsli", "#define N 3");
-  EXPECT_THAT(sandbox.run("check .").out, HasSubstr("'./Core/size.hlsli' was not found"));
+  EXPECT_THAT(sandbox.run("check shaders/a.hlsl").out,
+              HasSubstr("'./Core/size.hlsli' was not found"));
   sandbox.write("tools/size.hlsli", sandbox.read("shaders/size.hlsli"));
   EXPECT_THAT(sandbox.run("init").out, HasSubstr(R"("./Core": "shaders")"));
   EXPECT_THAT(sizesOf(sandbox), ElementsAre("A=32"));
@@ -72,9 +73,9 @@ TEST(InferredBuild, TakesPlainHlslUnderUnitysSuffixAndPassesOverOtherLanguages) 
 TEST(InferredBuild, LosesToAProjectFileThatSaysHowToCompile) {
   const Sandbox sandbox("#include \"x.h\"\n//// include/x.h\ncbuffer A { float a; };");
   sandbox.write("hlsl-layout.json", R"({"rules": {"cbuffer-padding": "off"}})");
-  EXPECT_EQ(sandbox.run("check .").status, 0);
+  EXPECT_EQ(sandbox.run("check a.hlsl").status, 0);
   sandbox.write("hlsl-layout.json", R"({"args": "-D X"})");
-  EXPECT_EQ(sandbox.run("check .").status, 1);
+  EXPECT_EQ(sandbox.run("check a.hlsl").status, 1);
 }
 
 TEST(InferredBuild, ReadsBuildFilesAndKeepsTheShadersThatTheyLeaveOut) {

@@ -24,6 +24,16 @@ Json diagnostic(Json range, Rule rule, Severity severity, std::string message) {
   return result;
 }
 
+/// What the baseline has is only a hint.
+Json diagnostic(Json range, const Finding& finding, std::string message) {
+  constexpr int hint = 4;
+  Json result = diagnostic(std::move(range), finding.rule, finding.severity,
+                           std::move(message) + (finding.isBaselined ? " (in the baseline)" : ""));
+  if (finding.isBaselined)
+    result["severity"] = hint;
+  return result;
+}
+
 void addRelated(Json& diagnostic, Json location, const std::string& message) {
   Json& related = diagnostic["relatedInformation"].emplace_back();
   related["location"] = std::move(location);
@@ -74,8 +84,7 @@ std::string messageOf(const MergedFinding& merged, const Review& review) {
 }
 
 Json diagnosticAt(const Finding& finding, std::string message, const Documents& documents) {
-  Json result = diagnostic(documents.rangeOf(finding.where), finding.rule, finding.severity,
-                           std::move(message));
+  Json result = diagnostic(documents.rangeOf(finding.where), finding, std::move(message));
   for (const RelatedLocation& related : finding.related)
     if (related.where)
       addRelated(result, documents.locationOf(related.where), related.message);
@@ -150,8 +159,7 @@ private:
     const SourceRange place = cppSideOf(finding);
     if (!place)
       return;
-    Json json =
-        diagnostic(documents_.rangeOf(place), finding.rule, finding.severity, std::move(message));
+    Json json = diagnostic(documents_.rangeOf(place), finding, std::move(message));
     addRelated(json, documents_.locationOf(finding.where), "the shader's side");
     add(place, finding.message, std::move(json));
   }
@@ -170,11 +178,13 @@ private:
 
   /// One for all findings of a rule, or an engine's shared header would bury the shader's own.
   void addAtInclude(llvm::ArrayRef<const ShownFinding*> group) {
-    const ShownFinding& worst = **std::ranges::max_element(
-        group, {}, [](const ShownFinding* shown) { return shown->merged.finding.severity; });
+    const ShownFinding& worst =
+        **std::ranges::max_element(group, {}, [](const ShownFinding* shown) {
+          return std::pair(!shown->merged.finding.isBaselined, shown->merged.finding.severity);
+        });
     const Finding& finding = worst.merged.finding;
     Json json = diagnostic(
-        documents_.rangeOf(worst.includedAt), finding.rule, finding.severity,
+        documents_.rangeOf(worst.includedAt), finding,
         format(group.size() == 1 ? "in {0}: {1}" : "in {0}: {1}; and {2:N} more like it",
                shortLocation(finding.where), messageOf(worst.merged, review_), group.size() - 1));
     for (const ShownFinding* shown : group.take_front(relatedAtInclude))
