@@ -1,5 +1,6 @@
 #include "analysis/builds/hint_finder.h"
 
+#include "analysis/builds/unreal_hints.h"
 #include "analysis/files/paths.h"
 #include "analysis/model/text.h"
 #include "analysis/text/macros.h"
@@ -185,6 +186,12 @@ BuildHints BuildHintFinder::hintsFor(const std::string& file, SourceStore& store
   if (projects.empty())
     addMentions(hints, file, store);
   settleMacros(hints);
+  if (const auto descriptors = filesAbove(file, {FileKind::UnrealProject}); !descriptors.empty()) {
+    const auto [known, isNew] = unrealFlags_.try_emplace(descriptors.front());
+    if (isNew)
+      known->second = unrealFlags(descriptors, tree_, store);
+    llvm::append_range(hints.flags, known->second);
+  }
   return hints;
 }
 

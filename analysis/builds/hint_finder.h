@@ -32,6 +32,8 @@ private:
   std::map<std::string, CMakeProject> cmakeProjects_;
   /// By the lower-case names of the files that they seem to list outside their folders.
   std::optional<llvm::StringMap<std::set<std::string>>> distantProjects_;
+  /// By the nearest descriptor.
+  std::map<const ListedFile*, std::vector<std::string>> unrealFlags_;
   /// The flags that each script mentions.
   std::optional<std::map<const ListedFile*, BuildHints>> mentions_;
 };

@@ -73,7 +73,7 @@ inline constexpr FileKinds hostProgram = cpp | FileKinds{FileKind::CSharp, FileK
 inline constexpr FileKinds hostBuilds{FileKind::CompileCommands, FileKind::MsBuildProject,
                                       FileKind::MsBuildItems,    FileKind::MsBuildImport,
                                       FileKind::Solution,        FileKind::CMake,
-                                      FileKind::BuildScript};
+                                      FileKind::BuildScript,     FileKind::UnrealProject};
 /// What may tell how shaders are compiled.
 inline constexpr FileKinds shaderBuilds{FileKind::Settings,        FileKind::ShaderMake,
                                         FileKind::CompileCommands, FileKind::MsBuildProject,

@@ -20,15 +20,14 @@ constexpr bool keepsSpelling = true;
 constexpr bool keepsSpelling = false;
 #endif
 
+} // namespace
+
 std::optional<FileStamp> stampOf(const fs::file_status& status) {
-  // A file that has just been written may be written again within the same tick of its clock.
   constexpr std::chrono::seconds coarsestTick(2);
   if (status.getLastModificationTime() + coarsestTick >= std::chrono::system_clock::now())
     return std::nullopt;
   return FileStamp{status.getUniqueID(), status.getSize(), status.getLastModificationTime()};
 }
-
-} // namespace
 
 std::shared_ptr<const SourceFile> SourceStore::read(const std::string& path) {
   const Entry entry = lookUp(path);

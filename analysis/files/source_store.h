@@ -21,6 +21,8 @@ using Overlays = std::map<std::string, std::shared_ptr<const SourceFile>>;
 
 /// What tells that a file on the disk is still the same.
 using FileStamp = std::tuple<llvm::sys::fs::UniqueID, std::uint64_t, llvm::sys::TimePoint<>>;
+/// Unset for a file that has just been written: it may be again within the same tick of its clock.
+std::optional<FileStamp> stampOf(const llvm::sys::fs::file_status& status);
 
 /// One view of the files, shared by units and threads. It reads and looks up each path once and
 /// never again, so it lives for one run, or for one round of analysis in the server.

@@ -21,22 +21,24 @@ public:
     const Settings& settings = *job_.settings;
     const std::vector<LaidOutBuffer> buffers = analysis_.laidOutBuffers();
     const bool wantsUnnamed = parsing_ != HostParsing::NamedPairs;
-    SharedHeaders shared(analysis_.unit, settings, caches_.languageTests);
-    std::vector<Pair> pairs =
-        findPairs(analysis_.unit, buffers, settings, wantsUnnamed ? &shared : nullptr);
     const bool infers =
         wantsUnnamed && settings.infersMirrors && !job_.root.empty() && hasAnythingToPair(buffers);
-    if (pairs.empty() && !infers)
-      return;
-    findIndex();
+    if (infers)
+      findIndex();
+    SharedHeaders shared(analysis_.unit, settings, caches_.languageTests, index_.get());
+    std::vector<Pair> pairs =
+        findPairs(analysis_.unit, buffers, settings, wantsUnnamed ? &shared : nullptr);
+    shared.grade(pairs);
+    if (!infers && !pairs.empty())
+      findIndex();
     for (Pair& pair : pairs)
       add(std::move(pair));
     if (infers)
       analysis_.hostSearchRoot = job_.root;
     // A pair that still awaits its layout must not be guessed at meanwhile.
     if (infers && index_ && index_->root() == job_.root && !lacksLayout_) {
-      Inference inferred = inferPairs(analysis_.unit, buffers, analysis_.mirrors, settings,
-                                      *caches_.candidatesIn(index_));
+      Inference inferred =
+          inferPairs(analysis_.unit, buffers, analysis_.mirrors, settings, candidates());
       analysis_.contests = std::move(inferred.contests);
       for (Pair& pair : inferred.pairs)
         add(std::move(pair));
@@ -69,6 +71,27 @@ private:
     analysis_.mirrors.push_back(completeTraced(std::move(pair), reads_));
   }
 
+  CandidateCache& candidates() {
+    if (!candidates_)
+      candidates_ = caches_.candidatesIn(index_);
+    return *candidates_;
+  }
+
+  /// Null for a named pair, which takes no search, and until the root's index is built.
+  const Catalog* catalogFor(const Mirror& mirror) {
+    return mirror.pairing != Pairing::Named && index_->root() == job_.root ? &candidates().catalog()
+                                                                           : nullptr;
+  }
+
+  std::shared_ptr<const HostLayout> layoutOf(const Pair& pair) {
+    HostSettings settings = static_cast<const HostSettings&>(*job_.settings);
+    if (const Catalog* catalog = job_.options.defines.empty() ? nullptr : catalogFor(pair.mirror))
+      settings.cpp.assumedMacros = macrosFromHost(*pair.mirror.root, job_, *catalog);
+    const bool mayParse = parsing_ != HostParsing::Deferred;
+    return pair.host ? index_->layoutOf(*pair.host, settings, store_, mayParse)
+                     : index_->layoutOf(pair.target, settings, store_, mayParse);
+  }
+
   void add(Pair pair) {
     if (pair.binding)
       return addTraced(std::move(pair));
@@ -84,11 +107,7 @@ private:
     // `syntax` has said why the buffer is unknown.
     if (!pair.mirror.root)
       return;
-    const bool mayParse = parsing_ != HostParsing::Deferred;
-    const std::shared_ptr<const HostLayout> layout =
-        !index_     ? nullptr
-        : pair.host ? index_->layoutOf(*pair.host, *job_.settings, store_, mayParse)
-                    : index_->layoutOf(pair.target, *job_.settings, store_, mayParse);
+    const std::shared_ptr<const HostLayout> layout = index_ ? layoutOf(pair) : nullptr;
     if (!layout) {
       lacksLayout_ = true;
       return;
@@ -103,10 +122,8 @@ private:
       keep(file);
     Mirror& mirror =
         analysis_.mirrors.emplace_back(complete(std::move(pair), layout->declaration, reads_));
-    if (!mirror.mismatches.empty() && mirror.pairing != Pairing::Named &&
-        index_->root() == job_.root)
-      if (auto doubt =
-              doubtByHostMacro(*mirror.root, job_, caches_.candidatesIn(index_)->catalog()))
+    if (const Catalog* catalog = mirror.mismatches.empty() ? nullptr : catalogFor(mirror))
+      if (auto doubt = doubtByHostMacro(mirror, analysis_.unit, job_, *catalog))
         mirror.withdraw(std::move(*doubt));
     if (host)
       mirror.hostWhere = host->where;
@@ -124,6 +141,7 @@ private:
   HostParsing parsing_;
   Reads reads_;
   std::shared_ptr<const HostIndex> index_;
+  std::shared_ptr<CandidateCache> candidates_;
   bool lacksLayout_ = false;
   std::set<std::shared_ptr<const std::vector<std::string>>> pathLists_;
   std::set<const SourceFile*> kept_;

@@ -1,5 +1,7 @@
 #include "analysis/pairing/candidate.h"
 
+#include "analysis/text/raw_lexer.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlsl_layout {
@@ -9,6 +11,30 @@ namespace {
 constexpr double leastLead = 0.45;
 constexpr double certainLead = 1.5;
 
+/// Each backend of a renderer has its own copy, which may have drifted far.
+bool areOfTwoBackends(const Candidate& best, const Candidate& other) {
+  constexpr double mostDrift = 0.25;
+  return !best.backend.backend.empty() && !other.backend.backend.empty() &&
+         best.backend.backend != other.backend.backend && best.backend.rest == other.backend.rest &&
+         splitBackend(best.name).rest == splitBackend(other.name).rest &&
+         other.grade > Grade::TooWeak &&
+         other.likeness.ofShader > best.likeness.ofShader - mostDrift;
+}
+
+/// Whichever of the two is the partner, the verdict is the same.
+bool areWrittenAlike(const Candidate& best, const Candidate& other) {
+  if (!best.entry.host || !other.entry.host ||
+      std::min(best.grade, other.grade) == Grade::TooWeak || !best.likeness.sharesMostNames() ||
+      best.entry.host->bases != other.entry.host->bases)
+    return false;
+  const auto bodyOf = [](const Candidate& candidate) {
+    const std::vector<cpp::Token> tokens = cpp::allTokensIn(candidate.entry.host->extent);
+    return cpp::spelled(
+        cpp::Tokens(tokens).drop_until([](const cpp::Token& token) { return token.is('{'); }));
+  };
+  return bodyOf(best) == bodyOf(other);
+}
+
 /// Copies of one struct that both serve the shader: those of two passes in one file, or of two
 /// programs that load it. A copy that has drifted by a member is still one, if its name is telling.
 bool areTwins(const Candidate& best, const Candidate& other) {
@@ -17,6 +43,8 @@ bool areTwins(const Candidate& best, const Candidate& other) {
   if (best.binding || other.binding)
     return best.binding && other.binding &&
            (other.score >= best.score || other.grade > Grade::TooWeak);
+  if (areOfTwoBackends(best, other))
+    return true;
   const HostStruct& first = *best.entry.host;
   const HostStruct& second = *other.entry.host;
   const bool areBothLoaders = best.entry.file != other.entry.file && best.tie == Tie::NamesShader &&
@@ -38,7 +66,7 @@ void decide(Contest& contest) {
   // Structs that recur in other programs are no evidence at all.
   if (llvm::hasNItemsOrMore(standing, 2))
     for (Candidate& candidate : contest.candidates)
-      if (candidate.stands() && candidate.tie == Tie::Foreign)
+      if (candidate.stands() && candidate.tie < Tie::None)
         candidate.veto = Veto::OtherProgram;
   // A weak one must not stand in for a struct that is uploaded in parts.
   if (llvm::is_contained(llvm::map_range(contest.candidates, std::mem_fn(&Candidate::veto)),
@@ -53,6 +81,10 @@ void decide(Contest& contest) {
   for (Candidate& other : llvm::make_range(best + 1, contest.candidates.end())) {
     if (!other.stands() || areTwins(*best, other))
       continue;
+    if (other.score > best->score - leastLead && areWrittenAlike(*best, other)) {
+      lead = std::min(lead, leastLead);
+      continue;
+    }
     lead = std::min(lead, best->score - other.score);
     other.veto = other.score > best->score - leastLead ? Veto::Split : Veto::Outscored;
   }

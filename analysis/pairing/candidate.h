@@ -2,6 +2,7 @@
 
 #include "analysis/compare/mirror.h"
 #include "analysis/host/model/host_binding.h"
+#include "analysis/pairing/backends.h"
 #include "analysis/pairing/catalog.h"
 #include "analysis/pairing/evidence.h"
 
@@ -25,8 +26,8 @@ struct Candidate {
   double nameScore = 0;
   bool isUploaded = false;
   bool isInOtherProgram = false;
-  /// No file names the shader and no program lies around it, as for one that users supply.
-  bool isUnclaimed = false;
+  /// Of its file. Empty unless each of the program's backends may compile this one shader.
+  BackendName backend;
 
   /// Of a traced binding: the struct that is copied through it, or null for its stride.
   std::shared_ptr<const HostBinding> binding;

@@ -159,6 +159,9 @@ void Catalog::addStruct(const HostEntry& entry) {
 }
 
 void Catalog::addShaderName(const HostFile& file, llvm::StringRef text) {
+  // A loader's pattern, as "{name}.cso", may mean any shader.
+  if (llvm::sys::path::filename(text).find_first_of("{%") != llvm::StringRef::npos)
+    return;
   const bool isSure = namesShaderFile(text);
   // A picture or a model may well have the name of a shader.
   if (!isSure && text.contains('.') && !isOfKind(text, kinds::cpp) && !text.ends_with(".inc"))
@@ -169,6 +172,9 @@ void Catalog::addShaderName(const HostFile& file, llvm::StringRef text) {
   if (isSure && !stemOf(text).empty()) {
     ++namings_[withoutSuffix(file.path())];
     namingFolders_.insert(folderOf(file.path()));
+    llvm::StringRef tree = llvm::sys::path::parent_path(file.path());
+    while (!tree.empty() && namingTrees_.insert(tree).second)
+      tree = llvm::sys::path::parent_path(tree);
   }
 }
 
@@ -258,6 +264,15 @@ bool Catalog::isInOtherProgram(const HostFile& file, const Surroundings& shader)
          sourceCounts_.lookup(folder) <= smallProgramSources &&
          llvm::none_of(shader.namers,
                        [&](const HostFile* namer) { return folderOf(namer->path()) == folder; });
+}
+
+bool Catalog::isInLibrary(const HostFile& file, const Surroundings& shader) const {
+  if (isInside(file.path(), shader.home) || !isInside(file.path(), index_->root()))
+    return false;
+  std::string branch = file.path();
+  while (!isInside(shader.home, folderOf(branch)) && folderOf(branch) != index_->root())
+    branch = folderOf(branch);
+  return branch != file.path() && !namingTrees_.contains(branch);
 }
 
 bool Surroundings::isNearest(const HostFile& file) const {

@@ -18,6 +18,10 @@ namespace hlsl_layout {
 enum class Tie : std::uint8_t {
   /// The shader has a program of its own around it, or the file names other shaders only.
   Foreign,
+  /// Nothing does but that the struct is uploaded, has many of the shader's names, and belongs to
+  /// no
+  /// rival: as an engine's does for a shader that a sample or a user supplies.
+  OnlyTaker,
   None,
   SimilarFileName,
   /// By a file that names the shader, or by the small program around it.
@@ -72,6 +76,8 @@ public:
   Tie tieOf(const HostFile& file, const Surroundings& shader) const;
   /// The few sources of its folder name shaders, as a sample does among many.
   bool isInOtherProgram(const HostFile& file, const Surroundings& shader) const;
+  /// It lies outside the shader's program, in a part of the project that names no shaders.
+  bool isInLibrary(const HostFile& file, const Surroundings& shader) const;
   /// A string with which the program may define the macro for its shaders, or nothing.
   SourceRange mentionOf(llvm::StringRef macro) const { return macros_.lookup(macro); }
   /// Some file of the program includes one of this name.
@@ -112,6 +118,8 @@ private:
   /// How often shaders are named, by a file's path without its suffix.
   llvm::StringMap<std::size_t> namings_;
   llvm::StringSet<> namingFolders_;
+  /// Those, and all above them.
+  llvm::StringSet<> namingTrees_;
   llvm::StringMap<SourceRange> macros_;
   /// By folder, at any depth.
   llvm::StringMap<std::size_t> sourceCounts_;

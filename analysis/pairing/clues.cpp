@@ -50,6 +50,17 @@ bool isBesideShader(const HostUse& use, const PartnerQuery& query) {
                      });
 }
 
+/// "vs" or "ps", if the name speaks of just one of the two stages.
+std::string_view stageNamedBy(std::string_view name) {
+  const NameWords words = wordsOf(name);
+  const auto speaksOf = [&](const char* brief, const char* full) {
+    return llvm::is_contained(words, brief) ||
+           (llvm::is_contained(words, full) && llvm::is_contained(words, "shader"));
+  };
+  const bool isVertex = speaksOf("vs", "vertex");
+  return isVertex == speaksOf("ps", "pixel") ? "" : isVertex ? "vs" : "ps";
+}
+
 Clue uploadAt(const std::string& name, const SourceRange& where) {
   return {Feature::Uploaded, format("its use in {0} ({1})", name, shortLocation(where))};
 }
@@ -82,6 +93,7 @@ Clue tieClueOf(Tie tie, const HostFile& file) {
   };
   switch (tie) {
   case Tie::Foreign: return {};
+  case Tie::OnlyTaker: return {Feature::OnlyTaker};
   case Tie::None: return {Feature::SameProject};
   case Tie::SimilarFileName: return {Feature::SimilarFileName, "similar file names"};
   case Tie::Included: return {Feature::Included, "an include in the code around the shader"};
@@ -91,6 +103,34 @@ Clue tieClueOf(Tie tie, const HostFile& file) {
   case Tie::NamesShader: break;
   }
   return {Feature::NamesShader, named()};
+}
+
+void addScopeClues(const PartnerQuery& query, const HostStruct& host, std::vector<Clue>& clues) {
+  const NameWords topic = topicOfFile(query.files.back());
+  const NameWords function = wordsOf(host.function.substr(host.function.rfind(':') + 1));
+  if (!topic.empty() && llvm::all_of(topic, [&](const std::string& word) {
+        return llvm::is_contained(function, word);
+      }))
+    clues.push_back({Feature::FunctionLikeFile, "a function named for the shader"});
+  std::string_view stage = stageNamedBy(query.names.front());
+  if (stage.empty())
+    stage = stageNamedBy(llvm::sys::path::filename(query.files.front()));
+  if (const std::string_view own = stageNamedBy(host.name);
+      !stage.empty() && !own.empty() && own != stage)
+    clues.push_back({Feature::OtherStage});
+}
+
+void addNeighbourClue(const PartnerQuery& query, const HostEntry& entry, std::vector<Clue>& clues) {
+  const HostStruct& host = *entry.host;
+  Clue best;
+  for (const HostEntry& partner : query.otherPartners)
+    if (partner.file == entry.file && partner.host != &host)
+      best = stronger(best, {!host.function.empty() && host.function == partner.host->function
+                                 ? Feature::BesidePartner
+                                 : Feature::InPartnersFile,
+                             format("its place beside '{0}'", partner.host->qualifiedName)});
+  if (best.score() > 0)
+    clues.push_back(std::move(best));
 }
 
 void addMemberClues(const Likeness& likeness, std::vector<Clue>& clues) {

@@ -8,6 +8,9 @@ namespace hlsl_layout {
 
 Clue nameClueOf(const PartnerQuery& query, const HostStruct& host);
 Clue tieClueOf(Tie tie, const HostFile& file);
+/// The function or stage that it is for.
+void addScopeClues(const PartnerQuery& query, const HostStruct& host, std::vector<Clue>& clues);
+void addNeighbourClue(const PartnerQuery& query, const HostEntry& entry, std::vector<Clue>& clues);
 void addMemberClues(const Likeness& likeness, std::vector<Clue>& clues);
 void addUploadClues(const PartnerQuery& query, const HostEntry& entry, const Catalog& catalog,
                     std::vector<Clue>& clues);

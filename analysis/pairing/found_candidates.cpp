@@ -1,6 +1,7 @@
 #include "analysis/pairing/found_candidates.h"
 
 #include "analysis/files/file_kinds.h"
+#include "analysis/files/paths.h"
 #include "analysis/pairing/clues.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -22,6 +23,7 @@ constexpr std::size_t distinctiveNamesakes = 4;
 /// How much less alike an uploaded struct may be, and still overrule one that is not.
 constexpr double uploadsAllowance = 0.15;
 constexpr std::size_t mostMissesKept = 8;
+constexpr std::size_t mostNeighbours = 64;
 
 bool hasSameTopic(const Candidate& candidate) {
   return candidate.nameScore >= weightOf(Feature::SameTopic);
@@ -43,23 +45,12 @@ bool isNamesake(const Candidate& candidate) {
   return hasSameTopic(candidate) || has(candidate, Feature::SameStockName);
 }
 
-bool sharesMostNames(const Candidate& candidate) {
-  return 2 * candidate.likeness.namesakes > candidate.likeness.count;
-}
-
-/// Nothing claims the shader, and this struct is uploaded and has no member that the shader lacks.
-bool isOnlyTaker(const Candidate& candidate) {
-  return candidate.isUnclaimed && candidate.tie == Tie::Foreign && candidate.isUploaded &&
-         candidate.likeness.hostStrangers == 0 &&
-         candidate.likeness.namesakes >= distinctiveNamesakes;
-}
-
 Veto vetoOf(const Candidate& candidate, double contextScore) {
   const Likeness& likeness = candidate.likeness;
   if (likeness.overall < leastLikeness || (likeness.namesakes == 0 && likeness.hostStrangers > 1))
     return Veto::UnlikeMembers;
   // Another program's struct must be unmistakable.
-  if (candidate.tie == Tie::Foreign && !isOnlyTaker(candidate) &&
+  if (candidate.tie == Tie::Foreign &&
       (!hasSameTopic(candidate) || likeness.namesakes < distinctiveNamesakes ||
        likeness.overall < likelyLikenessAlone))
     return Veto::OtherProgram;
@@ -70,8 +61,7 @@ Veto vetoOf(const Candidate& candidate, double contextScore) {
   const bool hasContext = contextScore >= leastContext &&
                           (candidate.isUploaded || hasSameTopic(candidate) || isNamedForGpu(host) ||
                            likeness.overall >= likelyLikenessAlone);
-  if ((candidate.score < plausibleScore && !isOnlyTaker(candidate)) ||
-      (likeness.namesakes < 2 && !hasContext))
+  if (candidate.score < plausibleScore || (likeness.namesakes < 2 && !hasContext))
     return Veto::SlightEvidence;
   const bool isPlainlyMeant =
       hasSameTopic(candidate) && isNamedForGpu(host) && likeness.overall >= likelyLikenessNearby;
@@ -98,17 +88,17 @@ std::string_view weaknessOf(const Candidate& candidate) {
   if (!isForGpu && !isNearby && host.hasMethods)
     return "it is not seen to be uploaded, and has methods, as a struct for the CPU does";
   // Any program has a `UBO` with a projection and a model.
-  if (candidate.isInOtherProgram && !isOnlyTaker(candidate) &&
-      candidate.nameScore <= weightOf(Feature::SameStockName))
+  if (candidate.isInOtherProgram && candidate.nameScore <= weightOf(Feature::SameStockName))
     return "it lies in a program that names only other shaders";
   // Where the context leaves no doubt, the members need only line up.
   const bool isAnnounced =
-      candidate.isUploaded && (namesShader(candidate) || hasSameTopic(candidate));
-  const bool linesUp = likeness.hostStrangers == 0 || sharesMostNames(candidate);
-  if ((isAnnounced && linesUp) || isOnlyTaker(candidate))
+      candidate.isUploaded &&
+      (namesShader(candidate) || hasSameTopic(candidate) || candidate.tie == Tie::OnlyTaker);
+  const bool linesUp = likeness.hostStrangers == 0 || candidate.likeness.sharesMostNames();
+  if (isAnnounced && linesUp)
     return "";
   const bool isNamed =
-      hasSameTopic(candidate) && namesShader(candidate) && sharesMostNames(candidate);
+      hasSameTopic(candidate) && namesShader(candidate) && candidate.likeness.sharesMostNames();
   if (likeness.overall < (isForGpu || isNamed                   ? likelyLikeness
                           : isNearby && hasSameTopic(candidate) ? likelyLikenessNearby
                                                                 : likelyLikenessAlone))
@@ -118,9 +108,54 @@ std::string_view weaknessOf(const Candidate& candidate) {
 
 Grade gradeOf(const Candidate& candidate) {
   return !candidate.weakness.empty() ? Grade::TooWeak
-         : isNamesake(candidate) && namesShader(candidate) && sharesMostNames(candidate)
+         : isNamesake(candidate) && namesShader(candidate) && candidate.likeness.sharesMostNames()
              ? Grade::Certain
              : Grade::Likely;
+}
+
+bool isOnlyPiece(const PartnerQuery& query, const Candidate& candidate) {
+  const Likeness& likeness = candidate.likeness;
+  return !hasSameTopic(candidate) && likeness.namesakes < likeness.count &&
+         llvm::any_of(
+             query.pieces,
+             [&](const auto& piece) {
+               return likeness.namesakes <= piece.second &&
+                      topicKeyOf(piece.first) == topicKeyOf(candidate.entry.host->name);
+             });
+}
+
+/// Whose the struct of a foreign file may be all the same.
+enum class Opening : std::uint8_t {
+  None,
+  /// No file names the shader and no program lies around it, as for one that users supply.
+  UnclaimedShader,
+  Library,
+};
+
+Opening openingFor(const PartnerQuery& query, const HostFile& file, const Catalog& catalog,
+                   const Surroundings& shader) {
+  if (query.members.front().size() < distinctiveNamesakes)
+    return Opening::None;
+  if (shader.namers.empty() && shader.home == catalog.index().root())
+    return Opening::UnclaimedShader;
+  return catalog.isInLibrary(file, shader) ? Opening::Library : Opening::None;
+}
+
+bool fillsOpening(Opening opening, const Likeness& likeness) {
+  if (opening == Opening::Library)
+    return likeness.namesakes > distinctiveNamesakes && likeness.ofShader >= likelyLikenessAlone;
+  return opening == Opening::UnclaimedShader && likeness.hostStrangers == 0 &&
+         likeness.namesakes >= distinctiveNamesakes;
+}
+
+void weighBackend(const PartnerQuery& query, const std::string& root, Candidate& candidate) {
+  BackendName own = splitBackend(relativePath(candidate.entry.file->path(), root));
+  const std::string shaders = splitBackend(relativePath(query.files.back(), root)).backend;
+  if (!shaders.empty() && !own.backend.empty() && shaders != own.backend)
+    candidate.clues.push_back({Feature::OtherBackend});
+  // The other backends mostly have shaders of their own.
+  if (shaders.empty() && (own.backend.starts_with("d3d1") || namesShader(candidate)))
+    candidate.backend = std::move(own);
 }
 
 std::optional<Candidate> weigh(const PartnerQuery& query, const HostEntry& entry,
@@ -135,32 +170,43 @@ std::optional<Candidate> weigh(const PartnerQuery& query, const HostEntry& entry
                       .clues = {nameClueOf(query, host)}};
   for (const Surroundings& around : surroundings)
     candidate.tie = std::max(candidate.tie, catalog.tieOf(*entry.file, around));
-  candidate.isInOtherProgram =
-      candidate.tie <= Tie::None && catalog.isInOtherProgram(*entry.file, surroundings.back());
   candidate.nameScore = candidate.clues.front().score();
-  candidate.isUnclaimed = surroundings.back().namers.empty() &&
-                          surroundings.back().home == catalog.index().root() &&
-                          query.members.front().size() >= distinctiveNamesakes;
+  const Opening opening = candidate.tie == Tie::Foreign
+                              ? openingFor(query, *entry.file, catalog, surroundings.back())
+                              : Opening::None;
   // Only a namesake is worth the rest where it is bound to lose.
-  if (candidate.tie == Tie::Foreign && !isNamesake(candidate) && !candidate.isUnclaimed)
+  if (candidate.tie == Tie::Foreign && !isNamesake(candidate) && opening == Opening::None)
     return std::nullopt;
   candidate.likeness = likenessOf(query.members, catalog.membersOf(entry), query.coverage);
   if (candidate.likeness.overall < leastLikeness && !isNamesake(candidate))
     return std::nullopt;
   addMemberClues(candidate.likeness, candidate.clues);
   const double membersScore = scoreOf(candidate.clues) - candidate.nameScore;
-  candidate.clues.push_back(tieClueOf(
-      candidate.isUnclaimed ? std::max(candidate.tie, Tie::None) : candidate.tie, *entry.file));
+
+  const bool mayTake = fillsOpening(opening, candidate.likeness);
+  std::vector<Clue> uploads;
+  if (candidate.likeness.overall >= leastLikeness &&
+      (candidate.tie != Tie::Foreign || hasSameTopic(candidate) || mayTake))
+    addUploadClues(query, entry, catalog, uploads);
+  candidate.isUploaded = !uploads.empty() && uploads.front().feature == Feature::Uploaded;
+  if (mayTake && candidate.isUploaded)
+    candidate.tie = Tie::OnlyTaker;
+  else
+    candidate.isInOtherProgram =
+        candidate.tie <= Tie::None && catalog.isInOtherProgram(*entry.file, surroundings.back());
+  candidate.clues.push_back(tieClueOf(candidate.tie, *entry.file));
   if (llvm::any_of(surroundings,
                    [&](const Surroundings& around) { return around.isNearest(*entry.file); }))
     candidate.clues.push_back({Feature::NearestSources});
-  if (candidate.likeness.overall >= leastLikeness &&
-      (candidate.tie != Tie::Foreign || hasSameTopic(candidate) ||
-       (candidate.isUnclaimed && candidate.likeness.namesakes >= distinctiveNamesakes)))
-    addUploadClues(query, entry, catalog, candidate.clues);
-  candidate.isUploaded = has(candidate, Feature::Uploaded);
+  addScopeClues(query, host, candidate.clues);
+  if (candidate.likeness.sharesMostNames())
+    addNeighbourClue(query, entry, candidate.clues);
+  weighBackend(query, catalog.index().root(), candidate);
+  llvm::append_range(candidate.clues, uploads);
   candidate.score = scoreOf(candidate.clues);
-  candidate.veto = vetoOf(candidate, candidate.score - membersScore);
+  candidate.veto = isOnlyPiece(query, candidate)
+                       ? Veto::OnlyPiece
+                       : vetoOf(candidate, candidate.score - membersScore);
   if (candidate.stands() && candidate.language == HostLanguage::CSharp)
     candidate.veto = query.isSetByName ? Veto::SetByName
                      : host.isGenerating && host.name != query.names.front()
@@ -169,6 +215,17 @@ std::optional<Candidate> weigh(const PartnerQuery& query, const HostEntry& entry
   candidate.weakness = weaknessOf(candidate);
   candidate.grade = gradeOf(candidate);
   return candidate;
+}
+
+/// What `other`, which is uploaded, has of the shader is no less than `one` has, which is not.
+bool overrules(const Candidate& other, const Candidate& one) {
+  if (other.likeness.overall <= one.likeness.overall - uploadsAllowance ||
+      other.likeness.namesakes < one.likeness.namesakes)
+    return false;
+  // A pass's arguments often bear its name, and are copied to the real one member by member.
+  const bool isNearAndDistinct = other.tie >= Tie::SameProgram && !hasSameTopic(one) &&
+                                 other.likeness.namesakes >= distinctiveNamesakes;
+  return isNearAndDistinct || (!isNamedForGpu(*one.entry.host) && other.tie >= one.tie);
 }
 
 /// What `other` has against `one`, if anything.
@@ -187,9 +244,7 @@ Veto vetoBy(const Candidate& other, const Candidate& one, const Catalog& catalog
       catalog.holds(other.entry, one.entry))
     return Veto::InnerStruct;
   if (other.stands() && other.isUploaded && other.grade > Grade::TooWeak && !one.isUploaded &&
-      !isNamedForGpu(*one.entry.host) && other.tie >= one.tie &&
-      other.likeness.overall > one.likeness.overall - uploadsAllowance &&
-      other.likeness.namesakes >= one.likeness.namesakes && !catalog.holds(other.entry, one.entry))
+      overrules(other, one) && !catalog.holds(other.entry, one.entry))
     return Veto::NeverUploaded;
   return Veto::None;
 }
@@ -204,6 +259,10 @@ std::vector<Candidate> findCandidates(const PartnerQuery& query, const Catalog& 
   std::vector<HostEntry> entries;
   for (const auto [file, around] : llvm::zip(query.files, surroundings))
     llvm::append_range(entries, catalog.candidatesFor(query.names, query.members, file, around));
+  for (const HostEntry& partner : query.otherPartners)
+    for (const HostStruct& host : llvm::ArrayRef(partner.file->structs).take_front(mostNeighbours))
+      if (host.looksLikePlainData && !host.members.empty())
+        entries.push_back({partner.file, &host});
   std::vector<Candidate> candidates;
   llvm::DenseSet<const HostStruct*> seen;
   for (std::size_t next = 0; next < entries.size(); ++next) {

@@ -10,6 +10,8 @@ struct PartnerQuery {
   /// Its own first, then those of the member and the buffer that it fills.
   std::vector<std::string> names;
   MemberLists members;
+  /// The structs among several members, each with the count of its own members.
+  std::vector<std::pair<std::string, std::size_t>> pieces;
   Coverage coverage = Coverage::Prefix;
   /// The file that declares it, and the shader that is compiled if that is another.
   std::vector<std::string> files;
@@ -18,6 +20,8 @@ struct PartnerQuery {
   bool isSetByName = false;
   /// The number of its register.
   std::optional<std::int64_t> slot;
+  /// Those of the shader's other buffers, on a second search.
+  std::vector<HostEntry> otherPartners;
 };
 
 /// The structs that names, members and places lead to: all that stand, and the nearest misses.

@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <deque>
+#include <set>
 
 namespace hlsl_layout {
 namespace {
@@ -14,6 +15,7 @@ namespace {
 /// By how much another buffer of the shader must be more like a struct to have it alone.
 constexpr double betterClaim = 0.15;
 constexpr std::size_t mostRivalsNamed = 3;
+constexpr std::size_t mostOtherPartners = 8;
 constexpr std::size_t mostKnownQueries = 50'000;
 
 std::string identityOf(const PartnerQuery& query) {
@@ -25,6 +27,10 @@ std::string identityOf(const PartnerQuery& query) {
       identity.append(name.text())
           .append({' ', static_cast<char>(form.form), static_cast<char>(form.isInteger),
                    static_cast<char>(form.components)});
+  for (const std::string& piece : llvm::make_first_range(query.pieces))
+    identity += " " + piece;
+  for (const HostEntry& partner : query.otherPartners)
+    identity += format(" {0}:{1}", partner.file->path(), partner.host->where.begin);
   return identity;
 }
 
@@ -71,15 +77,44 @@ public:
   void addBuffer(const Buffer& buffer, const Placed& root) {
     const std::size_t first = searches_.size();
     if (!trace(buffer, root))
-      visit(buffer, root, {});
+      visit(buffer, root, nullptr, {});
     if (llvm::any_of(mirrors_, [&](const Mirror& mirror) { return mirror.buffer == &buffer; }) ||
         llvm::any_of(llvm::drop_begin(searches_, first), std::mem_fn(&Search::isFruitful)))
       return;
     for (Search& search : llvm::drop_begin(searches_, first)) {
-      search.pair.mirror.unknown =
-          cache_.index().unsearched().doubtAbout(search.names, search.memberNames);
+      std::vector<std::string> members;
+      if (search.query)
+        for (const MemberName& name : search.query->members.front().names)
+          members.push_back(name.text().str());
+      search.pair.mirror.unknown = cache_.index().unsearched().doubtAbout(
+          search.query ? search.query->names : std::vector<std::string>(), members);
       if (search.pair.mirror.unknown)
         return;
+    }
+  }
+
+  /// A shader's structs are mostly declared together, so those that are found lead to the rest.
+  void seekBesidePartners() {
+    std::vector<HostEntry> partners;
+    std::set<const Buffer*> served;
+    for (const Search& search : searches_)
+      for (const Candidate& one : search.contest.candidates)
+        if (one.stands() && one.grade > Grade::TooWeak) {
+          served.insert(search.pair.mirror.buffer);
+          if (one.entry.host && partners.size() < mostOtherPartners)
+            partners.push_back(one.entry);
+        }
+    for (const Mirror& mirror : mirrors_)
+      served.insert(mirror.buffer);
+    for (Search& search : searches_) {
+      if (partners.empty() || !search.query || !served.insert(search.pair.mirror.buffer).second)
+        continue;
+      search.query->otherPartners = partners;
+      Pair pair = search.pair;
+      pair.mirror.unknown.reset();
+      if (Search second = hold(std::move(pair), cache_.candidatesFor(*search.query));
+          second.bearsVerdict())
+        search = std::move(second);
     }
   }
 
@@ -102,7 +137,6 @@ public:
       }
       result.contests.push_back(std::make_shared<const Contest>(std::move(search.contest)));
     }
-    llvm::append_range(result.pairs, ownHeaders_);
     return result;
   }
 
@@ -110,8 +144,14 @@ private:
   struct Search {
     Pair pair;
     Contest contest;
-    std::vector<std::string> names;
-    std::vector<std::string> memberNames;
+    /// Unset for a traced buffer.
+    std::optional<PartnerQuery> query;
+
+    bool bearsVerdict() const {
+      return llvm::any_of(contest.candidates, [](const Candidate& one) {
+        return one.stands() && one.grade > Grade::TooWeak;
+      });
+    }
 
     bool isFruitful() const {
       return pair.mirror.unknown ||
@@ -133,6 +173,8 @@ private:
     pair.host = candidate.entry.host;
     pair.binding = candidate.binding;
     pair.element = candidate.element;
+    if (!candidate.isUploaded)
+      pair.container = nullptr;
     Mirror& mirror = pair.mirror;
     mirror.language = candidate.language;
     mirror.hostName = candidate.name;
@@ -143,18 +185,19 @@ private:
     return pair;
   }
 
-  Search& hold(Pair pair, std::vector<Candidate> candidates) {
+  Search hold(Pair pair, std::vector<Candidate> candidates) const {
     const Mirror& mirror = pair.mirror;
     Contest contest{mirror.buffer->name(), mirror.hlslName, mirror.hlslWhere,
                     std::move(candidates)};
     for (Candidate& candidate : contest.candidates) {
       if (candidate.stands() && ownFiles_.contains(candidate.path))
         candidate.veto = Veto::ShadersOwn;
-      else if (candidate.stands() && isRejected(mirror, candidate.path, candidate.name))
+      else if (candidate.stands() &&
+               isRejected(mirror, candidate.path, candidate.name, unit_, settings_))
         candidate.veto = Veto::Rejected;
     }
     decide(contest);
-    Search& search = searches_.emplace_back(Search{std::move(pair), std::move(contest)});
+    Search search{std::move(pair), std::move(contest)};
     if (!search.isFruitful())
       search.pair.mirror.unknown = doubtIn(search.contest, cache_.index().root());
     return search;
@@ -175,11 +218,13 @@ private:
       });
     });
     return !candidates.empty() &&
-           hold(inferredPairFor(buffer, root), std::move(candidates)).isFruitful();
+           searches_.emplace_back(hold(inferredPairFor(buffer, root), std::move(candidates)))
+               .isFruitful();
   }
 
   /// `names` are those of what `placed` fills alone.
-  void visit(const Buffer& buffer, const Placed& placed, std::vector<std::string> names) {
+  void visit(const Buffer& buffer, const Placed& placed, const Placed* container,
+             std::vector<std::string> names) {
     const Type& type = placed.type();
     const auto cover = covered_.find({&buffer, placed.field});
     if (type.shape != Shape::Struct || (cover != covered_.end() && cover->second))
@@ -188,26 +233,31 @@ private:
     const bool isWrapper = type.record->isBlock && placed.members.size() == 1 &&
                            placed.members[0].type().shape == Shape::Struct &&
                            !placed.members[0].type().isArray();
-    if (!isWrapper && seek(buffer, placed, names))
+    if (!isWrapper && seek(buffer, placed, container, names))
       return;
     if (cover == covered_.end())
       for (const Placed& member : placed.members)
-        visit(buffer, member, isWrapper ? names : std::vector<std::string>());
+        visit(buffer, member, &placed, isWrapper ? names : std::vector<std::string>());
   }
 
-  bool seek(const Buffer& buffer, const Placed& placed, std::vector<std::string> names) {
+  bool seek(const Buffer& buffer, const Placed& placed, const Placed* container,
+            std::vector<std::string> names) {
     Pair pair = inferredPairFor(buffer, placed);
     if (!pair.mirror.hlslWhere ||
         (!placed.type().record->isBlock && !placed.type().record->site.name))
       return false;
-    if (addOwnHeader(pair))
-      return true;
+
     names.insert(names.begin(), pair.mirror.hlslName);
-    const PartnerQuery query = queryFor(pair, std::move(names));
-    Search& search = hold(std::move(pair), cache_.candidatesFor(query));
-    search.names = query.names;
-    for (const MemberName& name : query.members.front().names)
-      search.memberNames.push_back(name.text().str());
+    // The host's elements are copied as one array, unless it sets each by its name.
+    if (container && !cache_.catalog().mentionOf(placed.name())) {
+      if (placed.type().elementCount() > 1)
+        pair.stride = placed.arrayStride;
+      else
+        pair.container = container;
+    }
+    PartnerQuery query = queryFor(pair, std::move(names));
+    Search& search = searches_.emplace_back(hold(std::move(pair), cache_.candidatesFor(query)));
+    search.query = std::move(query);
     return search.isFruitful();
   }
 
@@ -226,38 +276,12 @@ private:
                            buffer.name() == "$Globals" || buffer.name() == "UnityPerMaterial",
                        .slot = buffer.binding ? std::optional<std::int64_t>(buffer.binding->number)
                                               : std::nullopt};
+    for (const Placed& member : placed.members)
+      if (member.type().shape == Shape::Struct && placed.members.size() > 1)
+        query.pieces.emplace_back(member.type().record->name, member.members.size());
     if (query.files.front() != unit_.mainFile().path())
       query.files.push_back(unit_.mainFile().path());
     return query;
-  }
-
-  /// A header need not ask for its language to be compiled as both.
-  bool addOwnHeader(Pair pair) {
-    const SourceRange where = pair.mirror.hlslWhere;
-    const HostFile* file = cache_.index().fileAt(where.file->path());
-    if (!file)
-      return false;
-    const auto host = llvm::find_if(
-        file->structs, [&](const HostStruct& one) { return one.where.begin == where.begin; });
-    if (host == file->structs.end() || isRejected(pair.mirror, file->path(), host->spelling) ||
-        llvm::all_of(cache_.index().includersOf(*file),
-                     [&](const HostFile* other) { return ownFiles_.contains(other->path()); }))
-      return false;
-    Pair& own = ownHeaders_.emplace_back(
-        pairWith({.name = host->spelling, .entry = {file, &*host}, .grade = Grade::Certain},
-                 std::move(pair)));
-    own.mirror.evidence = "a header that both include";
-    return true;
-  }
-
-  bool isRejected(const Mirror& mirror, const std::string& path, const std::string& type) const {
-    return llvm::any_of(settings_.notMirrors, [&](const RejectedPair& rejected) {
-      return (isCalled(mirror.hlslName, rejected.hlslName) ||
-              isCalled(mirror.buffer->name(), rejected.hlslName)) &&
-             (rejected.hlslFile.empty() || ownFiles_.contains(rejected.hlslFile)) &&
-             (rejected.cppFile.empty() || rejected.cppFile == path) &&
-             (rejected.cppType.empty() || isCalled(type, rejected.cppType));
-    });
   }
 
   const Unit& unit_;
@@ -269,7 +293,6 @@ private:
   std::map<std::pair<const Buffer*, const Field*>, bool> covered_;
   llvm::StringSet<> ownFiles_;
   std::deque<Search> searches_;
-  std::vector<Pair> ownHeaders_;
 };
 
 } // namespace
@@ -294,6 +317,7 @@ Inference inferPairs(const Unit& unit, llvm::ArrayRef<LaidOutBuffer> buffers,
   for (const LaidOutBuffer& entry : buffers)
     if (!entry.unknown && !entry.buffer->isPayload())
       finder.addBuffer(*entry.buffer, *entry.placed);
+  finder.seekBesidePartners();
   return finder.take();
 }
 

@@ -51,6 +51,8 @@ struct Likeness {
   bool isReordered = false;
   /// Each of the shader's members has a namesake, where the part that it declares may lie.
   bool isInStep = true;
+
+  bool sharesMostNames() const { return 2 * namesakes > count; }
 };
 
 /// Whether the shader may declare just a part of the host's struct.

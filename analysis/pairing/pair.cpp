@@ -60,6 +60,40 @@ void addWrongStride(const HostBuffer& host, std::uint64_t stride, Mirror& mirror
   mismatch.advice = describe(mismatch.remedy, mirror.language);
 }
 
+/// Pieces that are uploaded one after the other must each take what the shader gives them.
+void addMovedFollower(const Placed& container, Reads& reads, Mirror& mirror) {
+  const Placed& root = *mirror.root;
+  std::vector<const Placed*> followers = inMemoryOrder(container);
+  std::erase_if(followers, [&](const Placed* one) { return one->offset <= root.offset; });
+  const std::optional<std::uint64_t> size = mirror.hostSize();
+  if (followers.empty() || !size)
+    return;
+  const std::uint64_t room = followers.front()->offset - root.offset;
+  const std::uint64_t unit = mirror.buffer->holdsConstants() ? 16 : 1;
+  const auto read =
+      llvm::find_if(followers, [&](const Placed* one) { return reads.isRead(*one->field); });
+  if (read == followers.end() || (llvm::alignTo(root.size, unit) <= llvm::alignTo(*size, unit) &&
+                                  *size <= llvm::alignTo(room, unit)))
+    return;
+  Mismatch moved{.byte = std::min(root.size, *size),
+                 .member = (*read)->field,
+                 .path = (*read)->name(),
+                 .problem = format(
+                     "'{0}' takes {1} in the shader but {2} in {3}, which moves '{4}'", root.name(),
+                     counted(root.size, "byte"), *size, spelling(mirror.language), (*read)->name()),
+                 .remedy = {.record = mirror.host.get()}};
+  if (!mirror.mismatches.empty()) {
+    moved.cause = 0;
+    moved.remedy = mirror.mismatches.front().remedy;
+  } else if (*size < root.size) {
+    moved.remedy.change = remedy::AddPadding{room - *size};
+  } else {
+    moved.remedy.change = remedy::PadShader{*size - root.size};
+  }
+  moved.advice = describe(moved.remedy, mirror.language);
+  mirror.mismatches.push_back(std::move(moved));
+}
+
 /// A guess is worth a warning only if the shader gets a wrong value. Someone's word that two
 /// structs are one holds for all members, but for those that the host has set padding aside.
 bool isHarmless(const Mirror& mirror, Reads& reads) {
@@ -108,6 +142,18 @@ bool isCalled(llvm::StringRef name, const std::string& wanted) {
   return name.consume_back(wanted) && (name.empty() || name.ends_with("::") || name.ends_with("."));
 }
 
+bool isRejected(const Mirror& mirror, const std::string& path, const std::string& type,
+                const Unit& unit, const Settings& settings) {
+  return llvm::any_of(settings.notMirrors, [&](const RejectedPair& rejected) {
+    return (isCalled(mirror.hlslName, rejected.hlslName) ||
+            isCalled(mirror.buffer->name(), rejected.hlslName)) &&
+           (rejected.hlslFile.empty() || unit.fileAt(rejected.hlslFile)) &&
+           (rejected.cppFile.empty() || rejected.cppFile == path) &&
+           (rejected.cppType.empty() || isCalled(type, rejected.cppType) ||
+            (unit.fileAt(path) && isCalled(rejected.cppType, type)));
+  });
+}
+
 Mirror complete(Pair pair, const HostDeclaration& host, Reads& reads) {
   Mirror mirror = std::move(pair.mirror);
   mirror.hostWhere = host.where;
@@ -134,6 +180,8 @@ Mirror complete(Pair pair, const HostDeclaration& host, Reads& reads) {
   mirror.host = type;
   mirror.members = std::move(found.members);
   mirror.mismatches = std::move(found.mismatches);
+  if (pair.container)
+    addMovedFollower(*pair.container, reads, mirror);
   mirror.isHarmless = isHarmless(mirror, reads);
   if (found.isUndecided && mirror.mismatches.empty())
     mirror.withdraw(*host.unknown);

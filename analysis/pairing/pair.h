@@ -3,6 +3,7 @@
 #include "analysis/compare/mirror.h"
 #include "analysis/frontend/reads/reads.h"
 #include "analysis/host/model/host_binding.h"
+#include "analysis/project/settings.h"
 
 namespace hlsl_layout {
 
@@ -22,6 +23,9 @@ struct Pair {
   /// struct that no buffer holds, or the range of a push-constant block that does not start at 0.
   std::shared_ptr<const Placed> alternative;
   std::optional<std::uint64_t> alternativeStride;
+  /// Set for a struct that the host uploads as one piece of a buffer: the shader's struct around
+  /// it.
+  const Placed* container = nullptr;
 };
 
 /// For `root`, which is `buffer` or a struct in it; null if its layout is unknown.
@@ -29,6 +33,10 @@ Pair pairFor(const Buffer* buffer, const Placed* root, std::string name, const S
 
 /// `wanted` is `name`, or its end without some of the scopes.
 bool isCalled(llvm::StringRef name, const std::string& wanted);
+
+/// Whether `notMirrors` lists the pair of `mirror`'s shader side with this type of the host.
+bool isRejected(const Mirror& mirror, const std::string& path, const std::string& type,
+                const Unit& unit, const Settings& settings);
 
 /// Compares, or says why that cannot be done.
 Mirror complete(Pair pair, const HostDeclaration& host, Reads& reads);

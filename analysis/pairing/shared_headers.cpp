@@ -4,9 +4,21 @@
 #include "analysis/text/directive_tree.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/Path.h>
 
 namespace hlsl_layout {
+namespace {
+
+/// Shaders have headers that end in ".h" too, but none of them includes the standard library.
+bool isOfProgram(const HostFile& file) {
+  return fileKindOf(file.path()) == FileKind::CppSource ||
+         llvm::any_of(file.includes, [](const HostString& include) {
+           return include.text.find('.') == std::string::npos;
+         });
+}
+
+} // namespace
 
 std::shared_ptr<const LanguageTests::Tests>
 LanguageTests::testsIn(const std::shared_ptr<const SourceFile>& file) {
@@ -41,17 +53,50 @@ bool SharedHeaders::reachesLanguageTest(const std::shared_ptr<const SourceFile>&
   return reaches_[file.get()] = reaches;
 }
 
-bool SharedHeaders::contains(const SourceFile& file) {
+/// It asks which language it is read as, or it has a C++ extension and either includes a file that
+/// asks or belongs to a project that names headers to include first.
+bool SharedHeaders::isMeantForBoth(const std::shared_ptr<const SourceFile>& file) {
+  if (fileKindOf(file->path()) == FileKind::CppHeader)
+    return !settings_.cpp.includeFirst.empty() || reachesLanguageTest(file);
+  return llvm::StringRef(file->text()).contains("__cplusplus") && tests_.testsIn(file)->asksForCpp;
+}
+
+bool SharedHeaders::isIncludedByProgram(const SourceFile& file) const {
+  llvm::SetVector<const HostFile*> includers;
+  if (const HostFile* own = index_ ? index_->fileAt(file.path()) : nullptr)
+    includers.insert(own);
+  for (std::size_t next = 0; next < includers.size(); ++next) {
+    const HostFile& includer = *includers[next];
+    if (isOfProgram(includer) && !unit_.fileAt(includer.source->path()))
+      return true;
+    includers.insert_range(index_->includersOf(includer));
+  }
+  return false;
+}
+
+SharedHeaders::Sharing SharedHeaders::sharingOf(const SourceFile& file) {
   const auto [known, isNew] = shared_.try_emplace(&file);
   const auto owner =
       isNew ? llvm::find_if(unit_.files, [&](const auto& one) { return one.get() == &file; })
             : unit_.files.end();
   if (owner != unit_.files.end())
-    known->second = fileKindOf(file.path()) == FileKind::CppHeader
-                        ? !settings_.cpp.includeFirst.empty() || reachesLanguageTest(*owner)
-                        : llvm::StringRef(file.text()).contains("__cplusplus") &&
-                              tests_.testsIn(*owner)->asksForCpp;
+    known->second = isMeantForBoth(*owner)      ? Sharing::Meant
+                    : isIncludedByProgram(file) ? Sharing::Included
+                                                : Sharing::None;
   return known->second;
+}
+
+void SharedHeaders::grade(std::vector<Pair>& pairs) {
+  for (Mirror& mirror : llvm::map_range(pairs, std::mem_fn(&Pair::mirror)))
+    if (mirror.pairing == Pairing::SharedHeader &&
+        sharingOf(*mirror.hlslWhere.file) == Sharing::Included) {
+      mirror.pairing = Pairing::Inferred;
+      mirror.evidence = "a header that both include";
+    }
+  std::erase_if(pairs, [&](const Pair& pair) {
+    return pair.mirror.pairing == Pairing::Inferred &&
+           isRejected(pair.mirror, pair.target.file, pair.target.type, unit_, settings_);
+  });
 }
 
 } // namespace hlsl_layout

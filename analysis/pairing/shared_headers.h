@@ -1,6 +1,8 @@
 #pragma once
 
+#include "analysis/host/index/host_index.h"
 #include "analysis/model/unit.h"
+#include "analysis/pairing/pair.h"
 #include "analysis/project/settings.h"
 
 #include <map>
@@ -31,20 +33,30 @@ private:
 /// Tells which of a unit's files are also compiled as C++.
 class SharedHeaders {
 public:
-  SharedHeaders(const Unit& unit, const Settings& settings, LanguageTests& tests)
-      : unit_(unit), settings_(settings), tests_(tests) {}
+  /// `index` may be null.
+  SharedHeaders(const Unit& unit, const Settings& settings, LanguageTests& tests,
+                const HostIndex* index)
+      : unit_(unit), settings_(settings), tests_(tests), index_(index) {}
 
-  /// It asks which language it is read as, or it has a C++ extension and either includes a file
-  /// that asks or belongs to a project that names headers to include first.
-  bool contains(const SourceFile& file);
+  /// It is written for both languages, or the program includes it.
+  bool contains(const SourceFile& file) { return sharingOf(file) != Sharing::None; }
+  /// A header that is merely included may be so for its constants, and so its pairs count as
+  /// inferred: they can be rejected, and a difference that is never read is harmless.
+  void grade(std::vector<Pair>& pairs);
 
 private:
+  enum class Sharing : std::uint8_t { None, Included, Meant };
+
+  Sharing sharingOf(const SourceFile& file);
+  bool isMeantForBoth(const std::shared_ptr<const SourceFile>& file);
+  bool isIncludedByProgram(const SourceFile& file) const;
   bool reachesLanguageTest(const std::shared_ptr<const SourceFile>& file);
 
   const Unit& unit_;
   const Settings& settings_;
   LanguageTests& tests_;
-  std::map<const SourceFile*, bool> shared_;
+  const HostIndex* index_;
+  std::map<const SourceFile*, Sharing> shared_;
   std::map<const SourceFile*, bool> reaches_;
 };
 

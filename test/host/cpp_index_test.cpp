@@ -191,7 +191,7 @@ TEST(CppIndex, WhatCannotBeReadIsUnknown) {
         "template <class ALIGNED> void f() { struct C { ALIGNED a; }; }"})
     EXPECT_THAT(laidOut(cpp), HasSubstr("unknown: ")) << cpp;
   EXPECT_EQ(laidOut("template <class T> void f(T t) { struct C { int a; }; }"), "a@0 =4");
-  EXPECT_THAT(laidOut("#ifdef OFF\nstruct C { int a; };\n#endif"), HasSubstr("an #if"));
+  EXPECT_THAT(laidOut("#ifdef OFF\nstruct C { int a; };\n#else\n#endif"), HasSubstr("an #if"));
   EXPECT_THAT(laidOut("#include \"c.cpp\"\nstruct C { int a; };"), HasSubstr("limit"));
 }
 
@@ -240,6 +240,70 @@ TEST(CppIndex, GlmHeedsItsConfiguration) {
 #ifndef _MSC_VER
   EXPECT_THAT(laidOut(aligned + source), HasSubstr("_MSC_EXTENSIONS"));
 #endif
+}
+
+TEST(CppIndex, GlmHasItsOtherSpellings) {
+  EXPECT_EQ(
+      laidOut("#include <glm/gtx/compatibility.hpp>\nstruct C { glm::float3 a; glm::int2 b; "
+              "glm::lowp_vec3 c; glm::tmat3x2<double> d; glm::dualquat e; glm::uint8_t f; };"),
+      "a@0 b@12 c@20 d@32 e@80 f@112 =120");
+  EXPECT_EQ(laidOut("#include <glm/gtc/type_aligned.hpp>\n"
+                    "struct C { float a; glm::aligned_highp_vec3 b; glm::packed_lowp_vec3 c; };"),
+            "a@0 b@16 c@32 =48");
+}
+
+TEST(CppIndex, OpenXrAndTheOldDirectXSdkHaveStandIns) {
+  EXPECT_EQ(laidOut("#include <openxr/openxr.h>\n#include <xr_linear.h>\n"
+                    "struct C { XrBool32 a; XrMatrix4x4f b; XrPosef c; XrFovf d; };"),
+            "a@0 b@4 c@68 d@96 =112");
+  EXPECT_EQ(laidOut("#include <d3dx10math.h>\nstruct C { D3DXVECTOR3 a; D3DXMATRIX b; };"),
+            "a@0 b@12 =76");
+  EXPECT_EQ(laidOut("#include <xnamath.h>\nstruct C { XMFLOAT3 a; XMMATRIX b; };"), "a@0 b@16 =80");
+}
+
+TEST(CppIndex, UnrealsVectorsFollowTheEnginesVersion) {
+  const auto layoutWith = [](const std::string& files) {
+    return Indexed(files + R"(
+      //// Plugins/Flock/Source/bird.cpp
+      #include "bird.generated.h"
+      USTRUCT(BlueprintType)
+      struct FLOCK_API C {
+        GENERATED_BODY()
+        UPROPERTY(EditAnywhere) FVector a;
+        int32 b; FLinearColor c; FVector4 d;
+      };)")
+        .layout();
+  };
+  const std::string floats = "a@0 b@12 c@16 d@32 =48";
+  const std::string doubles = "a@0 b@24 c@28 d@48 =80";
+  const std::string plugin = "//// Plugins/Flock/Flock.uplugin\n";
+  const std::string game = "\n//// Game.uproject\n";
+  EXPECT_EQ(layoutWith(game + R"({"EngineAssociation": "4.27"})"), floats);
+  EXPECT_EQ(layoutWith(plugin + R"({"EngineVersion": "4.26.0"})"), floats);
+  EXPECT_EQ(layoutWith(plugin + R"({"EngineVersion": "4.26.0"})" + game +
+                       R"({"EngineAssociation": "5.3"})"),
+            doubles);
+  EXPECT_EQ(layoutWith(plugin + "{}"), doubles);
+  EXPECT_EQ(layoutWith(plugin + "{}\n//// Plugins/Flock/a.h\nFStructuredBufferRHIRef birds;"),
+            floats);
+  const std::string ownEngine = game + R"({"EngineAssociation": "{5A0B-17}"})";
+  EXPECT_THAT(layoutWith(ownEngine), HasSubstr("ENGINE_MAJOR_VERSION"));
+  EXPECT_EQ(layoutWith(ownEngine + "\n//// a.h\nFVector3f wind;"), doubles);
+  EXPECT_EQ(laidOut("#include \"CoreMinimal.h\"\nstruct C { FVector3f a; FMatrix44f b; };"),
+            "a@0 b@16 =80");
+}
+
+TEST(CppIndex, AMissingLibraryMayRepeatDirectXMathsPlainTypes) {
+  const std::string include = "#include \"lib/lib.h\"\n";
+  EXPECT_EQ(laidOut(include + "struct C { float a; lib::win::XMFLOAT4X4 b; };"), "a@0 b@4 =68");
+  EXPECT_THAT(laidOut(include + "struct C { lib::XMMATRIX a; };"), HasSubstr("unknown"));
+}
+
+TEST(CppIndex, AStructOfAnOptionalFeatureIsReadAsIfThatWereOn) {
+  EXPECT_EQ(laidOut("#if EDITOR\n#ifdef FOG\nstruct C { float a, b; };\n#endif\n#endif"),
+            "a@0 b@4 =8");
+  EXPECT_THAT(laidOut("#if OLD\nstruct C { float a; };\n#endif\nstruct C { float a, b; };"),
+              HasSubstr("leaves it out"));
 }
 
 TEST(CppIndex, EachSampleGetsItsOwnHeaders) {

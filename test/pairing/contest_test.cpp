@@ -131,9 +131,9 @@ TEST(Contest, NoPartnerMeansThatNoFileWasLeftOut) {
           "{0}//// src/air.rs\nstruct SmogConstants {{ range: Vec2, tint: Vec3, density: f32 }",
           smogShader)),
       HasSubstr("as it is Rust"));
-  EXPECT_THAT(
-      pairsOf(format("{0}//// src/air.cpp\n#if WEATHER\n{1}#endif\n", smogShader, smogStruct)),
-      HasSubstr("unknown, because an #if"));
+  EXPECT_THAT(pairsOf(format("{0}//// src/air.cpp\n#if WEATHER\n{1}#else\n#endif\n", smogShader,
+                             smogStruct)),
+              HasSubstr("unknown, because an #if"));
 }
 
 TEST(Contest, AHeaderThatNoHostFileIncludesHidesNoPartner) {

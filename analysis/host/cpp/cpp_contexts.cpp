@@ -59,6 +59,25 @@ bool isSettledBy(llvm::ArrayRef<std::string> stated, llvm::StringRef possible) {
   });
 }
 
+/// The `#define`s of those assumed macros to which the program gives no value of its own.
+std::string assumedDefinitions(const CppSettings& settings, llvm::ArrayRef<std::string> flags,
+                               const cpp::Translation& translation,
+                               const cpp::Translator& translator) {
+  std::string text;
+  for (const auto& [name, value] : settings.assumedMacros) {
+    const auto definesIt = [&](const SourceFile* file) {
+      return llvm::any_of(translator.directivesOf(*file).lines(),
+                          [&](const cpp::DirectiveLine& line) {
+                            return line.verb == cpp::Verb::Define && line.name() == name;
+                          });
+    };
+    if (!llvm::is_contained(llvm::map_range(flags, macroOfFlag), name) &&
+        llvm::none_of(llvm::make_first_range(translation.files), definesIt))
+      text += format("#define {0} {1}\n", name, value);
+  }
+  return text;
+}
+
 bool isStillRight(const CppContext& context, SourceStore& store) {
   return (!context.database || isUnchanged(*context.database, store)) &&
          llvm::all_of(context.translation.files,
@@ -133,6 +152,12 @@ CppContext CppContexts::translate(const std::string& file, const std::string& ma
     if (!context.translation.isForWindows || context.database ||
         std::exchange(flags.hasTarget, true))
       break;
+  }
+  if (const std::string assumed =
+          assumedDefinitions(settings.cpp, hints.flags, context.translation, memory_.translator);
+      !assumed.empty()) {
+    request.preludes.back().insert(0, assumed);
+    context.translation = memory_.translator.translate(request, search, store);
   }
   context.command = std::make_shared<const std::vector<std::string>>(std::move(hints.flags));
   context.paths = std::make_shared<const std::vector<std::string>>(pathsOf(context));

@@ -14,6 +14,7 @@ namespace hlsl_layout {
 namespace {
 
 constexpr std::size_t mostOutdatedBytes = 4U << 20;
+constexpr std::size_t mostOptionalMacros = 3;
 
 /// A type that a user spells out, such as "Lights<4>", read after the whole file.
 cpp::SkeletonText skeletonOfSpelling(const std::string& type, const cpp::Translator& translator,
@@ -117,14 +118,35 @@ void doubtByPossibleFlags(const cpp::SkeletonText& skeleton, const CppContext& c
   }
 }
 
+/// No other struct of the file has the name of the one at `offset`.
+bool hasNoRival(const HostFile& file, std::uint32_t offset) {
+  const auto own = llvm::find_if(file.structs,
+                                 [&](const HostStruct& one) { return one.extent.begin == offset; });
+  return own != file.structs.end() && llvm::count_if(file.structs, [&](const HostStruct& one) {
+                                        return one.qualifiedName == own->qualifiedName;
+                                      }) == 1;
+}
+
 } // namespace
 
 std::string CppLayouts::optionalMacroBefore(std::uint32_t offset,
                                             const cpp::Translation& translation) const {
   const std::scoped_lock lock(memory_->translating);
-  for (const cpp::Fork& fork : llvm::reverse(translation.files.at(translation.focus).forks))
-    if (fork.offset < offset && fork.doubt != 0)
+  const cpp::DirectiveTree& tree = memory_->translator.directivesOf(*translation.focus);
+  const HostFile* file = fileAt_(translation.focus->path());
+  // What a header leaves out may be a shader's half, and a struct with a rival may be dead code.
+  const bool isOnlyOne =
+      file && fileKindOf(file->path()) == FileKind::CppSource && hasNoRival(*file, offset);
+  for (const cpp::Fork& fork : llvm::reverse(translation.files.at(translation.focus).forks)) {
+    if (fork.offset >= offset)
+      continue;
+    const cpp::DirectiveLine& line = tree[fork.line];
+    if (isOnlyOne && !fork.undefined.empty() && line.verb == cpp::Verb::If &&
+        tree[line.next].verb == cpp::Verb::Endif && offset < tree[line.next].begin)
+      return fork.undefined.str();
+    if (fork.doubt != 0)
       return memory_->translator.causeOf(fork.doubt).macro;
+  }
   return {};
 }
 
@@ -245,11 +267,14 @@ CppLayouts::Answer CppLayouts::work(const Query& query, const HostSettings& sett
   llvm::append_range(includeFirst, query.target.includeFirst);
   Answer first = attempt(query, includeFirst, settings, store);
   // A struct of an optional feature is read as the builds that have it do.
-  if (!first.optionalMacro.empty()) {
-    HostSettings enabled = settings;
-    enabled.cpp.args.push_back("-D" + first.optionalMacro);
-    if (Answer second = attempt(query, includeFirst, enabled, store); !second.layout.isAbsent)
+  HostSettings enabled = settings;
+  std::string macro = first.optionalMacro;
+  for (std::size_t count = 0; count < mostOptionalMacros && !macro.empty(); ++count) {
+    enabled.cpp.args.push_back("-D" + macro);
+    Answer second = attempt(query, includeFirst, enabled, store);
+    if (!second.layout.isAbsent)
       return second;
+    macro = second.optionalMacro;
   }
   if (first.layout.declaration.type || first.layout.isAbsent || first.database ||
       !includeFirst.empty())

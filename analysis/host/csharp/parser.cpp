@@ -1,5 +1,7 @@
 #include "analysis/host/csharp/parser.h"
 
+#include "analysis/host/csharp/other_heads.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
@@ -126,34 +128,6 @@ std::vector<std::uint32_t> blankConditionals(std::string& text) {
   return places;
 }
 
-struct Reading {
-  Tree tree;
-  /// Of the directives that `tree` lacks.
-  std::vector<std::uint32_t> blanked;
-};
-
-/// The grammar knows no cast behind a star, and an `#if` only around whole statements and members.
-/// Either can cost it the rest of the file, so what it stumbles over is blanked.
-Reading bestReadingOf(std::string text) {
-  Reading best{.tree = treeOf(text)};
-  for (const bool blanksConditionals : {false, true}) {
-    const std::uint64_t unread = unreadBytesIn(best.tree);
-    if (unread == 0)
-      break;
-    const std::string before = text;
-    std::vector<std::uint32_t> blanked;
-    if (blanksConditionals)
-      blanked = blankConditionals(text);
-    else
-      blankDereferences(text);
-    if (text == before)
-      continue;
-    if (Tree tree = treeOf(text); unreadBytesIn(tree) < unread)
-      best = {.tree = std::move(tree), .blanked = std::move(blanked)};
-  }
-  return best;
-}
-
 /// C# ends a line at a lone CR too, which the grammar does not know.
 std::string withLineFeeds(std::string text) {
   for (std::size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at)
@@ -162,12 +136,44 @@ std::string withLineFeeds(std::string text) {
   return text;
 }
 
+struct Reading {
+  Tree tree;
+  /// Of the directives that `tree` lacks.
+  std::vector<std::uint32_t> blanked;
+};
+
+/// The grammar knows no cast behind a star, and an `#if` only around whole statements and members.
+/// Either can cost it the rest of the file, so what it stumbles over is blanked.
+Reading bestReadingOf(const SourceFile& source) {
+  // The grammar wants a line end after a directive, and editors often save none after `#endif`.
+  std::string text = withLineFeeds(source.text()) + '\n';
+  Reading best{.tree = treeOf(text)};
+  std::vector<std::uint32_t> blanked;
+  const auto tryAfter = [&](auto blank) {
+    const std::uint64_t unread = unreadBytesIn(best.tree);
+    if (unread == 0)
+      return;
+    const std::string before = text;
+    blank();
+    if (text == before)
+      return;
+    if (Tree tree = treeOf(text); unreadBytesIn(tree) < unread)
+      best = {.tree = std::move(tree), .blanked = blanked};
+  };
+  tryAfter([&] { blankDereferences(text); });
+  tryAfter([&] { blanked = blankConditionals(text); });
+  tryAfter([&] {
+    for (const SourceRange& head : otherHeadsIn(source))
+      text.replace(head.begin, head.end - head.begin, head.end - head.begin, ' ');
+  });
+  return best;
+}
+
 } // namespace
 
 void parse(const Script& script, std::deque<Node>& nodes) {
   const std::string& text = script.source()->text();
-  // The grammar wants a line end after a directive, and editors often save none after `#endif`.
-  const Reading reading = bestReadingOf(withLineFeeds(text) + '\n');
+  const Reading reading = bestReadingOf(*script.source());
   copyTree(ts_tree_root_node(reading.tree.get()), script, nodes);
   const auto size = static_cast<std::uint32_t>(text.size());
   for (Node& node : nodes) {

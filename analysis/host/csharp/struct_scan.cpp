@@ -1,5 +1,6 @@
 #include "analysis/host/csharp/struct_scan.h"
 
+#include "analysis/host/csharp/other_heads.h"
 #include "analysis/text/raw_lexer.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -80,7 +81,13 @@ void addMembersOf(Tokens body, HostStruct& found) {
 
 class ScriptScanner {
 public:
-  explicit ScriptScanner(HostFile& file) : file_(file), tokens_(cpp::tokensOf(*file.source)) {}
+  explicit ScriptScanner(HostFile& file) : file_(file), tokens_(cpp::tokensOf(*file.source)) {
+    const std::vector<SourceRange> heads = otherHeadsIn(*file.source);
+    std::erase_if(tokens_, [&](const Token& token) {
+      const auto head = std::ranges::upper_bound(heads, token.offset, {}, &SourceRange::end);
+      return head != heads.end() && head->begin <= token.offset;
+    });
+  }
 
   void scan() {
     for (std::size_t at = 0; at + 2 < tokens_.size(); ++at) {

@@ -22,11 +22,17 @@ bool isAssetPath(std::string_view path) {
   return fileKindOf(path) == FileKind::UnityAsset;
 }
 
-std::optional<FileStamp> stampOf(const std::string& path) {
+/// Facts that say only what state the file is in.
+AssetFacts stateOf(const std::string& path) {
   llvm::sys::fs::file_status status;
   if (llvm::sys::fs::status(path, status) || !is_regular_file(status))
-    return std::nullopt;
-  return FileStamp(status.getUniqueID(), status.getSize(), status.getLastModificationTime());
+    return {};
+  return {.exists = true, .stamp = stampOf(status)};
+}
+
+bool stillHold(const AssetFacts& facts, const std::string& path) {
+  const AssetFacts now = stateOf(path);
+  return facts.exists ? facts.stamp && facts.stamp == now.stamp : !now.exists;
 }
 
 llvm::StringRef leadingName(llvm::StringRef text) {
@@ -133,21 +139,22 @@ UnityAssets::UnityAssets(const Paths& paths, const UnityAssets* earlier) {
       (isAssetPath(path) ? assets_ : shaders_).push_back(path);
   if (earlier)
     for (const auto& [path, facts] : earlier->facts_)
-      if (facts->stamp == stampOf(path))
+      if (stillHold(*facts, path))
         facts_[path] = facts;
 }
 
 bool UnityAssets::hasChanged() const {
-  return llvm::any_of(
-      facts_, [](const auto& entry) { return entry.second->stamp != stampOf(entry.first); });
+  return llvm::any_of(facts_,
+                      [](const auto& entry) { return !stillHold(*entry.second, entry.first); });
 }
 
 const AssetFacts& UnityAssets::factsOf(const std::string& path) {
   std::shared_ptr<const AssetFacts>& known = facts_[path];
   if (!known) {
-    const std::optional<FileStamp> stamp = stampOf(path);
-    AssetFacts facts = stamp ? readFacts(path) : AssetFacts();
-    facts.stamp = stamp;
+    const AssetFacts state = stateOf(path);
+    AssetFacts facts = state.exists ? readFacts(path) : AssetFacts();
+    facts.exists = state.exists;
+    facts.stamp = state.stamp;
     known = std::make_shared<const AssetFacts>(std::move(facts));
   }
   return *known;

@@ -25,7 +25,7 @@ struct AssetFacts {
     auto operator<=>(const Reference&) const = default;
   };
 
-  /// Unset if there is no such file.
+  bool exists = false;
   std::optional<FileStamp> stamp;
   std::string guid;
   std::set<Reference> references;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct CppSettings {
   CppLayout layout = CppLayout::Host;
   /// Otherwise a file's own surroundings may choose the layout.
   bool isLayoutStated = false;
+  /// The values of a shader's macros, for those that neither the C++ nor all its builds define.
+  std::map<std::string, std::string> assumedMacros;
 
   bool operator==(const CppSettings&) const = default;
 };

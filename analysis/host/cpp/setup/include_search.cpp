@@ -31,6 +31,8 @@ llvm::StringRef standInFor(llvm::StringRef name) {
   const llvm::StringRef last = llvm::sys::path::filename(name);
   if (isOfWindowsItself(name))
     return "windows.h";
+  if (last.starts_with("d3dx9") || last.starts_with("d3dx10"))
+    return "d3dx.h";
   if (last.starts_with("d3d") || last.starts_with("dxgi"))
     return "direct3d.h";
   if (llvm::is_contained({"directxmath.h", "directxcolors.h", "directxcollision.h"}, last))
@@ -39,6 +41,12 @@ llvm::StringRef standInFor(llvm::StringRef name) {
     return "DirectXPackedVector.h";
   if (last == "simplemath.h")
     return "SimpleMath.h";
+  if (last.starts_with("openxr") || last == "xr_linear.h")
+    return "openxr.h";
+  if (last == "coreminimal.h")
+    return "unreal.h";
+  if (name.ends_with("gtx/compatibility.hpp"))
+    return "glm_gtx_compatibility.h";
   if (name.ends_with("gtx/type_aligned.hpp"))
     return "glm_gtx_aligned.h";
   if (name.ends_with("gtc/type_aligned.hpp") || name.ends_with("glm/ext.hpp"))
@@ -47,7 +55,7 @@ llvm::StringRef standInFor(llvm::StringRef name) {
     return "glm.h";
   if (name.starts_with("vulkan/") || last == "vulkan.h" || last == "volk.h")
     return "vulkan.h";
-  return last.starts_with("pshpack") || last == "poppack.h" ? last : "";
+  return last.starts_with("pshpack") || last == "poppack.h" || last == "xnamath.h" ? last : "";
 }
 
 } // namespace
@@ -102,7 +110,7 @@ FoundInclude IncludeSearch::find(const Include& include, const std::string& incl
   if (const llvm::StringRef standIn = standInFor(name); !standIn.empty()) {
     found.path = standInPath(standIn);
     found.isStandIn = true;
-    found.isOfWindows = found.isOfWindows || standIn == "direct3d.h";
+    found.isOfWindows = found.isOfWindows || standIn == "direct3d.h" || standIn == "d3dx.h";
   }
   return found;
 }

@@ -60,6 +60,8 @@ llvm::SmallVector<std::string, 4> macroFamiliesOfHeader(llvm::StringRef name) {
     families.append({"DIRECTX", "_XM", "XM"});
   else if (last.starts_with("vulkan") || last == "volk.h")
     families.emplace_back("VK");
+  else if (last.starts_with("openxr"))
+    families.emplace_back("XR");
   else if (const llvm::StringRef library = name.take_while(llvm::isAlpha);
            !library.empty() && library != "hlsl")
     families.push_back(library.upper());

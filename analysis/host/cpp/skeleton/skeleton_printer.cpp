@@ -159,11 +159,30 @@ private:
            isNamedAsExport(token.text) && !translation_.byName.contains(token.text);
   }
 
+  /// Of `Lib::Win::` in `Lib::Win::XMFLOAT4`, where a missing header declares `Lib`; otherwise 0.
+  /// DirectXMath's plain types have one layout in any library that repeats them.
+  std::size_t lostQualifierLength(Tokens tokens) const {
+    std::size_t length = 0;
+    while (length + 2 < tokens.size() && tokens[length].isName() && tokens[length + 1].text == "::")
+      length += 2;
+    if (length == 0 || translation_.missingIncludes.empty())
+      return 0;
+    llvm::StringRef name = tokens[length].text;
+    const bool isPlain = (name.consume_front("XMFLOAT") || name.consume_front("XMINT") ||
+                          name.consume_front("XMUINT")) &&
+                         !name.ends_with("A");
+    return isPlain && !translation_.byName.contains(tokens.front().text) ? length : 0;
+  }
+
   /// Tokens of one statement, with any gaps among them.
   void putPart(const Statement& statement, std::size_t begin, std::size_t end) {
     for (std::size_t at = begin; at < end; ++at) {
       if (at > 0 && statement.tokens[at].offset > statement.tokens[at - 1].offset + 3)
         putGap(statement.tokens[at - 1], statement.tokens[at], std::nullopt);
+      if (const std::size_t lost = at == 0 ? lostQualifierLength(statement.between(at, end)) : 0) {
+        result_.text += "::DirectX::";
+        at += lost;
+      }
       if (!isExportMacroAt(statement, at))
         put(statement.tokens[at]);
     }

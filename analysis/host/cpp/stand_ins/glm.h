@@ -26,8 +26,8 @@
 namespace glm {
 typedef int length_t;
 typedef unsigned int uint;
-typedef float f32, float32;
-typedef double f64, float64;
+typedef float f32, float32, float32_t;
+typedef double f64, float64, float64_t;
 typedef int8_t i8, int8;
 typedef int16_t i16, int16;
 typedef int32_t i32, int32;
@@ -36,6 +36,14 @@ typedef uint8_t u8, uint8;
 typedef uint16_t u16, uint16;
 typedef uint32_t u32, uint32;
 typedef uint64_t u64, uint64;
+using ::int16_t;
+using ::int32_t;
+using ::int64_t;
+using ::int8_t;
+using ::uint16_t;
+using ::uint32_t;
+using ::uint64_t;
+using ::uint8_t;
 
 enum qualifier {
   packed_highp,
@@ -48,6 +56,7 @@ enum qualifier {
   mediump = packed_mediump,
   lowp = packed_lowp,
 };
+typedef qualifier precision;
 constexpr qualifier default_of_quaternions = HLSL_LAYOUT_GLM_DEFAULT;
 
 #define HLSL_LAYOUT_GLM_STORAGE(slots) alignas(sizeof(Part) * (Kind >= aligned_highp ? (slots) : 1))
@@ -88,6 +97,21 @@ template <typename Part, qualifier Kind = default_of_quaternions>
 struct HLSL_LAYOUT_GLM_STORAGE(4) qua {
   Part data[4];
 };
+template <typename Part, qualifier Kind = default_of_quaternions>
+struct tdualquat {
+  qua<Part, Kind> real, dual;
+};
+template <typename Part, qualifier Kind = default_of_quaternions>
+using tquat = qua<Part, Kind>;
+
+#define HLSL_LAYOUT_GLM_TEMPLATE(name, ...)                                                        \
+  template <typename Part, qualifier Kind = defaultp>                                              \
+  using name = __VA_ARGS__, Part, Kind > ;
+#define HLSL_LAYOUT_GLM_TEMPLATES(count)                                                           \
+  HLSL_LAYOUT_GLM_TEMPLATE(tvec##count, vec < count)                                               \
+  HLSL_LAYOUT_GLM_TEMPLATE(tmat##count##x2, mat < count, 2)                                        \
+  HLSL_LAYOUT_GLM_TEMPLATE(tmat##count##x3, mat < count, 3)                                        \
+  HLSL_LAYOUT_GLM_TEMPLATE(tmat##count##x4, mat < count, 4)
 
 #define HLSL_LAYOUT_GLM_VECTORS(prefix, part, kind)                                                \
   typedef vec<1, part, kind> prefix##vec1;                                                         \
@@ -112,6 +136,11 @@ struct HLSL_LAYOUT_GLM_STORAGE(4) qua {
 // clang-format off
 HLSL_LAYOUT_GLM_FAMILY(, defaultp)
 HLSL_LAYOUT_GLM_FAMILY(highp_, highp)
+HLSL_LAYOUT_GLM_FAMILY(mediump_, mediump)
+HLSL_LAYOUT_GLM_FAMILY(lowp_, lowp)
+HLSL_LAYOUT_GLM_TEMPLATES(2)
+HLSL_LAYOUT_GLM_TEMPLATES(3)
+HLSL_LAYOUT_GLM_TEMPLATES(4)
 HLSL_LAYOUT_GLM_REALS(f, float, defaultp)
 HLSL_LAYOUT_GLM_REALS(f32, f32, defaultp)
 HLSL_LAYOUT_GLM_REALS(f64, f64, defaultp)
@@ -119,6 +148,10 @@ typedef qua<float> quat, fquat, f32quat;
 typedef qua<double> dquat, f64quat;
 typedef qua<float, packed_highp> highp_quat;
 typedef qua<double, packed_highp> highp_dquat;
+typedef qua<float, packed_mediump> mediump_quat;
+typedef qua<float, packed_lowp> lowp_quat;
+typedef tdualquat<float, packed_highp> dualquat, fdualquat;
+typedef tdualquat<double, packed_highp> ddualquat;
 HLSL_LAYOUT_GLM_VECTORS(i8, i8, defaultp)
 HLSL_LAYOUT_GLM_VECTORS(i16, i16, defaultp)
 HLSL_LAYOUT_GLM_VECTORS(i32, i32, defaultp)

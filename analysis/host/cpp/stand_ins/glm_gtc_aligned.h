@@ -7,5 +7,11 @@ namespace glm {
 // clang-format off
 HLSL_LAYOUT_GLM_FAMILY(packed_, packed_highp)
 HLSL_LAYOUT_GLM_FAMILY(aligned_, aligned_highp)
+HLSL_LAYOUT_GLM_FAMILY(packed_highp_, packed_highp)
+HLSL_LAYOUT_GLM_FAMILY(packed_mediump_, packed_mediump)
+HLSL_LAYOUT_GLM_FAMILY(packed_lowp_, packed_lowp)
+HLSL_LAYOUT_GLM_FAMILY(aligned_highp_, aligned_highp)
+HLSL_LAYOUT_GLM_FAMILY(aligned_mediump_, aligned_mediump)
+HLSL_LAYOUT_GLM_FAMILY(aligned_lowp_, aligned_lowp)
 // clang-format on
 } // namespace glm

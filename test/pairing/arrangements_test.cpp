@@ -1,0 +1,241 @@
+#include "analysis/model/text.h"
+#include "test/support/units.h"
+
+namespace hlsl_layout::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+std::string outputOf(const std::string& command, const std::string& files) {
+  return Sandbox(files).run(command).out;
+}
+
+/// So many that no struct is near the shader merely for lying in its project.
+std::string largeProgramIn(const std::string& folder) {
+  std::string files;
+  for (int source = 0; source < 13; ++source)
+    files += format("\n//// {0}/{1}.cpp\n", folder, source);
+  return files;
+}
+
+TEST(Arrangements, AHeaderThatTheProgramIncludesIsSharedWhateverItsSuffixOrGuard) {
+  for (const char* name : {"lamp.h", "lamp.hlsl", "lamp.hlsli", "lamp.fxh"}) {
+    const Sandbox sandbox(format(R"(//// gpu/draw.hlsl
+      #define ON_GPU
+      #include "{0}"
+      float4 main() : SV_Target {{ return range[1]; }
+      //// gpu/{0}
+      #ifdef ON_GPU
+      #define BLOCK(name) cbuffer name
+      #else
+      #define BLOCK(name) struct name
+      #endif
+      BLOCK(Lamp) {{ float range[2]; };
+      //// gpu/all.hlsli
+      #include "{0}"
+      //// src/main.cpp
+      #include "../gpu/all.hlsli")",
+                                 name));
+    EXPECT_THAT(sandbox.run("pairs").out,
+                AllOf(HasSubstr("Lamp: differs"), HasSubstr("a header that both include")))
+        << name;
+    sandbox.run("pairs --reject Lamp gpu/draw.hlsl");
+    EXPECT_THAT(sandbox.run("pairs").out, HasSubstr("Lamp: no partner")) << name;
+  }
+}
+
+TEST(Arrangements, AHeaderThatOnlyOtherShadersIncludeIsNotShared) {
+  EXPECT_THAT(outputOf("pairs", R"(#include "flags.h"
+    ConstantBuffer<Flags> flags;
+    //// flags.h
+    struct Flags { bool first; bool second; };
+    //// fog.h
+    #include "flags.h")"),
+              HasSubstr("no partner"));
+}
+
+TEST(Arrangements, EachBackendsCopyIsComparedWithAShaderThatTheyShare) {
+  const auto pairsWith = [](const char* shader, const char* other) {
+    constexpr const char* upload =
+        "void draw(List& list) { Packed packed; list.SetConstants(0, packed); }";
+    return outputOf("pairs", format(R"(//// {0}
+      cbuffer Params {{ float sharpness, contrast, threshold, limit; int width, height; };
+      //// src/Sharpen_Dx11.cpp
+      struct Packed {{ float sharpness, contrast, threshold, limit; int width, height; }; {2}
+      //// src/Sharpen_{1}.cpp
+      struct Packed {{ float sharpness, threshold, limit; int width, height; }; {2})",
+                                    shader, other, upload));
+  };
+  const auto differs = HasSubstr("differs: C++ lacks 'contrast'");
+  const auto matches = HasSubstr("Params: matches");
+  EXPECT_THAT(pairsWith("src/sharpen.hlsl", "Dx12"), AllOf(matches, differs));
+  EXPECT_THAT(pairsWith("src/sharpen_dx11.hlsl", "Dx12"), AllOf(matches, Not(differs)));
+  EXPECT_THAT(pairsWith("src/sharpen.hlsl", "GL"), AllOf(matches, Not(differs)));
+}
+
+TEST(Arrangements, RivalsThatAreWrittenAlikeSplitNothing) {
+  EXPECT_THAT(outputOf("pairs", R"(cbuffer Eye { float2 range; float3 tint; float density; };
+    //// one.cpp
+    struct OneCB { float range[2]; float tint[3]; float density; };
+    //// two.cpp
+    struct TwoCB { float range[2];  float tint[3]; /* linear */ float density; };)"),
+              AllOf(HasSubstr("Eye: differs"), Not(HasSubstr("split"))));
+}
+
+TEST(Arrangements, APassesArgumentsYieldToTheStructThatIsUploaded) {
+  EXPECT_THAT(outputOf("pairs --why Params", R"(//// sharpen.hlsl
+    cbuffer Params { float amount; int isDynamic; int isDebug; float limit; };
+    //// sharpen_common.h
+    struct SharpenConstants { float amount; bool isDynamic, isDebug; float limit; };
+    //// effect.cpp
+    struct Packed { float amount; int isDynamic, isDebug; float limit; };
+    void draw(List& list) { Packed packed; list.SetConstants(0, packed); })"),
+              AllOf(HasSubstr("Params: matches"), HasSubstr("lost [never-uploaded]")));
+}
+
+TEST(Arrangements, ASamplesCopyOfABufferIsComparedWithTheEnginesStruct) {
+  const std::string files = R"(//// demo/toon.hlsl
+    cbuffer cbFrame { float4 eye, sun, wind, fog; float power, slope; };
+    //// demo/main.cpp
+    void start(Device& device) { device.SetShader("toon.hlsl"); }
+    //// engine/frame.cpp
+    struct Globals { float eye[4], sun[4], wind[4], fog[4], bias, power, slope; };
+    void draw(List& list) { Globals globals; list.SetConstants(0, globals); }
+    )";
+  EXPECT_THAT(outputOf("pairs", files + "const char* pattern = \"%s.cso\";"),
+              HasSubstr("differs: the shader lacks 'bias'"));
+  EXPECT_THAT(outputOf("pairs", files + "const char* own = \"other.hlsl\";"),
+              HasSubstr("no partner"));
+}
+
+TEST(Arrangements, OnePartnerLeadsToThatOfAnotherBuffer) {
+  const auto pairsWith = [](const char* other) {
+    return outputOf("pairs", format(R"(//// shaders/sky.hlsl
+      cbuffer First {{ matrix matViewProj[6]; }; {0}
+      //// src/probes.cpp
+      void filter(Heap& heap) {{
+        struct cb0 {{ float viewProj[6][16]; };
+        struct cb1 {{ float width, height, roughness; int mip; };
+        heap.AllocConstantBuffer(sizeof(cb0));
+        heap.AllocConstantBuffer(sizeof(cb1));
+      })",
+                                    other) +
+                                 largeProgramIn("src"));
+  };
+  EXPECT_THAT(pairsWith(""), Not(HasSubstr("First: matches")));
+  EXPECT_THAT(pairsWith("cbuffer Second { float width, height, roughness; int mip; };"),
+              AllOf(HasSubstr("First: matches"), HasSubstr("its place beside 'filter::cb1'")));
+}
+
+TEST(Arrangements, TheFunctionOrTheStageTellsLikeStructsApart) {
+  EXPECT_THAT(outputOf("pairs", R"(//// overlay.hlsl
+    cbuffer Data { float4 scale; float4 shift; };
+    //// frame.cpp
+    void drawScene(List& list) { struct A { float scale[4], shift[3]; } a; list.SetConstants(a); }
+    void drawOverlay(List& list) { struct B { float scale[4], shift[4]; } b; list.SetConstants(b); })"),
+              AllOf(HasSubstr("Data: matches"), HasSubstr("a function named for the shader")));
+  EXPECT_THAT(outputOf("pairs", R"(//// ShadePS.hlsl
+    cbuffer Data { float4 scale; float4 shift; };
+    //// frame.cpp
+    struct VSConstants { float scale[4], shift[3]; };
+    struct PSConstants { float scale[4], shift[4]; };)"),
+              AllOf(HasSubstr("Data: matches"), HasSubstr("'PSConstants'")));
+}
+
+TEST(Arrangements, TheElementsOfAnArrayWithNoStructAroundItKeepItsStride) {
+  const auto pairsWith = [](const char* rest) {
+    return outputOf("pairs", format(R"(
+      struct Cascade {{ float4 near; float4 far; float4 scale; };
+      cbuffer Shadows {{ Cascade cascades[4]; };
+      //// shadows.cpp
+      struct CascadeGPU {{ float near[4], far[4], scale[4]; {0})",
+                                    rest));
+  };
+  EXPECT_THAT(pairsWith("};"), HasSubstr("(Cascade): matches"));
+  EXPECT_THAT(pairsWith("float padding[4]; };"),
+              HasSubstr("the stride is 48 bytes in the shader but 64 in C++"));
+  EXPECT_THAT(pairsWith("float padding[4]; }; const char* byName = \"cascades\";"),
+              HasSubstr("(Cascade): matches"));
+}
+
+TEST(Arrangements, APieceOfABufferThatHasAnotherSizeMovesTheNext) {
+  const auto checkWith = [](const char* shader, const char* host) {
+    return outputOf("check", format(R"(
+      struct Grass {{ float4 tint; float4 sway; float4 shine; {0} };
+      cbuffer Features {{ Grass grass; float4 rain; };
+      float4 main() : SV_Target {{ return grass.tint + rain; }
+      //// features.cpp
+      struct Grass {{ float tint[4], sway[4], shine[4]; {1} };
+      void send(Stream& all, Grass grass) {{ all.Upload(grass); })",
+                                    shader, host));
+  };
+  EXPECT_EQ(checkWith("", ""), "");
+  EXPECT_THAT(checkWith("float4 unread;", ""),
+              AllOf(HasSubstr("lacks 'unread'"), Not(HasSubstr("info:"))));
+  EXPECT_THAT(checkWith("", "float added[4];"), HasSubstr("which moves 'rain'"));
+}
+
+TEST(Arrangements, TheHostsStructTakesTheShadersValueOfAMacroThatItDoesNotDefine) {
+  const std::string shader = R"(
+    cbuffer HazeConstants {
+    #if STEREO
+      float4 otherEye;
+    #endif
+      float4 tint; float4 wind; };
+    //// haze.cpp
+    const char* macro = "STEREO";
+    )";
+  const std::string host = R"(
+    struct HazeConstants {
+    #if STEREO
+      float otherEye[4];
+    #endif
+      float tint[4], wind[4]; };)";
+  for (const char* command : {"pairs -- -D STEREO=0", "pairs -- -D STEREO=1"})
+    EXPECT_THAT(outputOf(command, shader + host), HasSubstr("HazeConstants: matches")) << command;
+  EXPECT_THAT(
+      outputOf("pairs -- -D STEREO=1", shader + "#ifndef STEREO\n#define STEREO 0\n#endif" + host),
+      HasSubstr("HazeConstants: differs"));
+}
+
+TEST(Arrangements, AMacroExcusesNoDifferenceThatItCannotCause) {
+  const auto pairsWith = [](const char* macros, const char* length) {
+    return outputOf("pairs", format(R"({0}
+      #ifndef COUNT
+      #define COUNT 4
+      #endif
+      cbuffer HazeConstants {{
+      #if LAYERED
+        float4 layers[COUNT];
+      #endif
+        float2 range; float3 tint; };
+      //// haze.cpp
+      const char* macros[] = {{"LAYERED", "COUNT"};
+      struct HazeConstants {{ float layers[{1}][4], range[2], tint[3]; };)",
+                                    macros, length));
+  };
+  constexpr const char* always = "#define ON 1\n#if ON\n#define LAYERED 1\n#endif";
+  EXPECT_THAT(pairsWith(always, "4"), HasSubstr("differs: 'tint' is at byte 80"));
+  EXPECT_THAT(pairsWith(always, "8"), HasSubstr("hangs on the macro 'COUNT'"));
+  EXPECT_THAT(pairsWith("#ifndef LAYERED\n#define LAYERED 1\n#endif", "4"),
+              HasSubstr("hangs on the macro 'LAYERED'"));
+}
+
+TEST(Arrangements, ANamespaceOfCSharpMayHangOnASymbol) {
+  EXPECT_THAT(outputOf("pairs", R"(cbuffer Haze { float near; float far; float density; };
+    //// Haze.cs
+    #if STORE
+    namespace Engine.Store
+    #else
+    namespace Engine.Desktop
+    #endif
+    {
+      public struct Haze { public float Far, Near, Density; }
+    })"),
+              AllOf(HasSubstr("Haze: differs"), HasSubstr("'Engine.Desktop.Haze'")));
+}
+
+} // namespace
+} // namespace hlsl_layout::test
