@@ -27,6 +27,7 @@ public:
   std::vector<HostBinding> bindingsOf(const Unit& unit, const Buffer& buffer) const override {
     return routes_.bindingsOf(unit, buffer);
   }
+  const Routes& routes() const { return routes_; }
 
 private:
   HostLayout layOutAsCopied(const HostTarget& target, SourceStore& store) const;

@@ -4,6 +4,7 @@
 #include "analysis/model/text.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
 namespace hlsl_layout::csharp {
@@ -41,6 +42,16 @@ bool isInAudience(const std::string& file, Audience audience) {
   if (audience == Audience::Compute)
     return extension != ".shader" && extension != ".raytrace";
   return audience == Audience::Everyone || extension != ".compute";
+}
+
+std::string factsOf(const HostBuffer& buffer) {
+  std::string facts =
+      format("{0} {1} {2} {3} {4} {5} {6}", buffer.name, buffer.where ? buffer.where.text() : "",
+             buffer.stride.value_or(0), buffer.isPlaceholder, buffer.sizedType, buffer.isOnlySized,
+             buffer.unknown ? llvm::StringRef(buffer.unknown->reason).split('(').first : "");
+  for (const HostDeclaration& element : buffer.elements)
+    facts += format(" {0} {1}", element.qualifiedName, element.type ? element.type->size : 0);
+  return facts;
 }
 
 } // namespace
@@ -136,6 +147,25 @@ std::optional<HostBinding> Routes::follow(const Route& route, const Unit& unit,
                       : isAlone ? ", as no other shader has that buffer"
                                 : ", as no shader with that buffer lies nearer";
   return binding;
+}
+
+std::string Routes::facts() const {
+  std::vector<std::string> lines;
+  for (const auto& [key, routes] : routes_)
+    for (const Route& route : routes) {
+      std::string& line = lines.emplace_back(
+          format("{0} {1} {2} {3} {4} {5} {6} {7} {8} {9}", key, route.binding.file->path(),
+                 route.binding.call.text(), static_cast<int>(route.audience),
+                 static_cast<int>(route.binding.certainty), route.isConstant, route.isOpen,
+                 llvm::join(route.kernels, ","), llvm::join(route.beside, ","),
+                 factsOf(*route.binding.buffer)));
+      for (const auto& [shader, way] : route.named)
+        line += format(" {0} {1}", shader, way);
+      for (const std::string& declarer : llvm::make_second_range(route.declarers))
+        line += ' ' + declarer;
+    }
+  llvm::sort(lines);
+  return llvm::join(lines, "\n");
 }
 
 llvm::ArrayRef<Routes::Route> Routes::routesFor(const std::string& key) const {

@@ -12,6 +12,8 @@ public:
   Routes(const Scripts& scripts, UnityAssets& assets);
 
   std::vector<HostBinding> bindingsOf(const Unit& unit, const Buffer& buffer) const;
+  /// All that they say, without places. Edits that leave it equal change no binding.
+  std::string facts() const;
 
 private:
   /// How well a shader's file suits a call that does not name it: it is used where the script is,

@@ -113,6 +113,14 @@ std::string_view packageOfInclude(std::string_view name) {
   return rest.consume_front_insensitive("Packages/") ? rest.split('/').first : "";
 }
 
+std::string adviceOnAbsent(std::string_view include) {
+  if (const std::string_view package = packageOfInclude(include); !package.empty())
+    return format("Open the project in Unity once, or map \"Packages/{0}\" under 'virtualFolders' "
+                  "in hlsl-layout.json.",
+                  package);
+  return isEditorInclude(include) ? "Give the editor's Data/CGIncludes folder with -I." : "";
+}
+
 std::optional<SourceProvider::StandIn> unityStandInFor(std::string_view name) {
   static const std::string support = supportMacros();
   static const std::string editor = editorMacros();

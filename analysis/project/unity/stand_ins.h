@@ -14,6 +14,9 @@ bool isImplicitInclude(std::string_view name);
 /// "com.unity.x" for "Packages/com.unity.x/…"; otherwise empty.
 std::string_view packageOfInclude(std::string_view name);
 
+/// How to supply an include of a package or of the editor, as a sentence. Empty for any other.
+std::string adviceOnAbsent(std::string_view include);
+
 /// For an include of the editor or of a package, the macros by which shaders declare buffers and
 /// textures.
 std::optional<SourceProvider::StandIn> unityStandInFor(std::string_view name);
