@@ -103,7 +103,7 @@ TEST(ServerDiagnostics, FollowFilesThatNobodyReports) {
   editor.open("a.hlsl");
   ASSERT_EQ(editor.diagnostics("a.hlsl").size(), 1U);
   editor.write("hlsl-layout.json", R"({"version": 1, "rules": {"cbuffer-padding": "error"}})");
-  editor.readUntil([&] { return editor.published("a.hlsl").at(0).at("severity") == 1; });
+  editor.readUntil([&] { return editor.published("shared/fog.hlsli").at(0).at("severity") == 1; });
   editor.write("shared/fog.hlsli", "cbuffer Fog { float4 tint; };");
   editor.readUntil([&] { return editor.published("a.hlsl").empty(); });
 }
