@@ -376,6 +376,10 @@ std::vector<HostBinding> HostIndex::bindingsOf(const Unit& unit, const Buffer& b
   return bindings;
 }
 
+std::string HostIndex::tracedFacts() const {
+  return state_->scripts->routes().facts();
+}
+
 std::vector<const HostFile*> HostIndex::includersOf(const HostFile& file) const {
   return state_->includersOf(file.path());
 }

@@ -40,6 +40,8 @@ public:
   const UnsearchedFiles& unsearched() const;
   /// The ways by which the program's buffers are traced to one of `unit`, in any language.
   std::vector<HostBinding> bindingsOf(const Unit& unit, const Buffer& buffer) const;
+  /// All such ways, without places. Edits that leave it equal change no binding.
+  std::string tracedFacts() const;
   /// The files that include `file` directly.
   std::vector<const HostFile*> includersOf(const HostFile& file) const;
   /// In its own file and those that include it directly.
