@@ -11,6 +11,7 @@
 #include "analysis/measure/sizes/host_sizes.h"
 #include "analysis/measure/sizes/shader_sizes.h"
 #include "analysis/measure/thread_groups.h"
+#include "analysis/model/text.h"
 #include "analysis/pairing/named_pairs.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -135,6 +136,10 @@ std::shared_ptr<const Analysis> Analyzer::analyze(const Shader& shader, const Jo
 
 std::vector<Fix> Analyzer::fixesFor(const Finding& finding, const Analysis& analysis,
                                     const Job& job, SourceStore& store, FixScope scope) {
+  if (const std::optional<TextEdit>& edit = finding.correction)
+    return {{.title = format("Change '{0}' to '{1}'", edit->range.text(), edit->text),
+             .edits = {*edit},
+             .isCorrection = true}};
   for (const Check& check : allChecks())
     if (check.rule == finding.rule && check.fixes)
       return check.fixes(finding, analysis, {*this, store, job, scope});

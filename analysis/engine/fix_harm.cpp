@@ -3,6 +3,7 @@
 #include "analysis/fixes/fix_notes.h"
 #include "analysis/groupshared/flag_hazard.h"
 #include "analysis/layout/agreement.h"
+#include "analysis/measure/finding_key.h"
 #include "analysis/measure/locked_layouts.h"
 #include "analysis/model/text.h"
 
@@ -29,10 +30,49 @@ bool targetsAgree(const Analysis& own, const Analysis& other, const BufferLayout
                                      layout.buffer->kind == BufferKind::Structured);
 }
 
+/// What one unit says of the pairs of one name.
+struct PairStanding {
+  std::size_t matching = 0;
+  std::size_t differing = 0;
+  /// One that does not match.
+  const Mirror* faulty = nullptr;
+};
+
+std::map<PairName, PairStanding> standingsIn(const Analysis& analysis) {
+  std::map<PairName, PairStanding> standings;
+  for (const Mirror& mirror : analysis.mirrors) {
+    PairStanding& standing = standings[nameOf(mirror)];
+    standing.matching += mirror.verdict() == Verdict::Matches ? 1 : 0;
+    standing.differing += mirror.verdict() == Verdict::Differs ? 1 : 0;
+    if (mirror.verdict() != Verdict::Matches)
+      standing.faulty = &mirror;
+  }
+  return standings;
+}
+
+std::string fateOf(const PairName& name, const PairStanding& standing) {
+  const std::string pair = format("'{0}' and '{1}'", name.hlslName, name.hostName);
+  if (!standing.faulty)
+    return pair + " would no longer be paired";
+  if (const auto& unknown = standing.faulty->unknown)
+    return format("whether {0} match would be unknown, because {1}", pair, unknown->reason);
+  return format("{0} would differ: {1}", pair, standing.faulty->mismatches.front().problem);
+}
+
+const Finding* sameFindingIn(const Analysis& analysis, const Finding& finding) {
+  const auto found = llvm::find_if(analysis.findings, [&](const Finding& other) {
+    return other.rule == finding.rule && other.about == finding.about &&
+           other.where.file->path() == finding.where.file->path();
+  });
+  return found == analysis.findings.end() ? nullptr : &*found;
+}
+
 } // namespace
 
-FixPromise promiseOf(Rule fixed, Safety safety) {
-  if (safety == Safety::Safe)
+FixPromise promiseOf(Rule fixed, const Fix& fix) {
+  if (fix.mends || fix.isCorrection)
+    return FixPromise::Mends;
+  if (fix.safety == Safety::Safe)
     return FixPromise::MovesNoByte;
   return fixed == Rule::CbufferPadding ? FixPromise::GrowsNoBuffer : FixPromise::None;
 }
@@ -41,6 +81,9 @@ std::optional<std::string> harmToCode(const Fix& fix, const SourceIndex& index) 
   for (const std::string& name : fix.reshapedStructs)
     if (index.isPositional(name))
       return format("its code counts on the order of the members of '{0}'", name);
+  for (const std::string& name : fix.droppedNames)
+    if (index.mayUse(name))
+      return format("its code may use '{0}'", name);
   for (const std::string& name : fix.newNames)
     if (index.mentions(name))
       return format("it already uses the name '{0}'", name);
@@ -101,6 +144,40 @@ std::optional<std::string> harmToMirrors(llvm::ArrayRef<const Mirror*> mirrors,
                         ? "'{0}' would no longer match {1} '{2}'"
                         : "the difference between '{0}' and {1} '{2}' would be hidden",
                     old->hlslName, spelling(old->language), old->hostName);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> failureToMend(const Fix& fix, const Analysis& before,
+                                         const Analysis& after) {
+  if (fix.mends) {
+    const PairStanding old = standingsIn(before)[*fix.mends];
+    const PairStanding now = standingsIn(after)[*fix.mends];
+    if (old.differing > 0 && now.matching <= old.matching)
+      return fateOf(*fix.mends, now);
+    return std::nullopt;
+  }
+  const SourceRange& edited = fix.edits.front().range;
+  for (const Finding& old : before.findings)
+    if (old.correction && old.correction->range.begin == edited.begin &&
+        old.correction->range.file->path() == edited.file->path())
+      if (const Finding* now = sameFindingIn(after, old))
+        return now->message;
+  return std::nullopt;
+}
+
+std::optional<std::string> harmByMending(const Analysis& before, const Analysis& after) {
+  std::map<PairName, PairStanding> standings = standingsIn(after);
+  for (const auto& [name, old] : standingsIn(before))
+    if (const PairStanding& now = standings[name];
+        now.matching < old.matching || now.matching + now.differing < old.matching + old.differing)
+      return fateOf(name, now);
+  for (const Finding& now : after.findings) {
+    if (now.severity < Severity::Warning || now.rule == Rule::CbufferPadding)
+      continue;
+    const Finding* old = sameFindingIn(before, now);
+    if (!old || (old->severity < Severity::Warning))
+      return format("it would get a {0} finding: {1}", infoOf(now.rule).name, now.message);
   }
   return std::nullopt;
 }

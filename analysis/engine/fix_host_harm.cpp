@@ -100,8 +100,10 @@ private:
     llvm::StringSet<> members;
     if (old)
       members.insert_range(llvm::map_range(old->fields, std::mem_fn(&HostField::name)));
-    const HostReliance reliance = relianceOn(
-        name, members, fix_.newNames.empty() ? Reshaping::Reorders : Reshaping::AddsMembers, code_);
+    const bool reorders =
+        fix_.mends ? fix_.hostChange && fix_.hostChange->reorders : fix_.newNames.empty();
+    const HostReliance reliance =
+        relianceOn(name, members, reorders ? Reshaping::Reorders : Reshaping::AddsMembers, code_);
     // Where an `#if` hides the struct from C++, what is found is about a namesake.
     if (before->isAbsent && !code_.borrowsStruct(name, file_))
       return;
@@ -123,9 +125,10 @@ private:
       doubt(format("the layout of '{0}' is unknown, because {1}", name,
                    before->declaration.unknown->reason));
     }
+    // An assertion must not keep a bug in place, and the compiler will point to it.
     if (movesBytes && reliance.onNumbers)
-      refuse(format("{0} asserts a size or an offset of '{1}'", shortLocation(reliance.onNumbers),
-                    name));
+      (this->*(fix_.mends ? &HostTrial::doubt : &HostTrial::refuse))(format(
+          "{0} asserts a size or an offset of '{1}'", shortLocation(reliance.onNumbers), name));
     else if (movesBytes && reliance.onBytes && fix_.safety == Safety::Safe)
       doubt(format("bytes of '{0}' move, and {1} may count on them", name,
                    shortLocation(reliance.onBytes)));
@@ -147,6 +150,12 @@ std::optional<Harm> harmToHostCode(const Fix& fix, const Job& job, HostCode& cod
   std::set<const SourceFile*> tried;
   for (const TextEdit& edit : fix.edits) {
     const SourceFile& file = *edit.range.file;
+    // The host's own structs are for `harmToStructUsers`.
+    if (fix.hostChange && llvm::none_of(fix.reshapedStructs, [&](const std::string& name) {
+          return llvm::StringRef(file.text()).contains(name) &&
+                 !isOfKind(file.path(), {FileKind::CppSource, FileKind::CSharp});
+        }))
+      continue;
     if (tried.contains(&file) || (mayBeSharedWithCpp(file) && isHiddenFromCpp(edit.range)))
       continue;
     tried.insert(&file);

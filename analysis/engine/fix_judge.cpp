@@ -1,8 +1,10 @@
 #include "analysis/engine/fix_judge.h"
 
 #include "analysis/engine/fix_host_harm.h"
+#include "analysis/engine/fix_struct_harm.h"
 #include "analysis/engine/fix_unit_trial.h"
 #include "analysis/engine/unit_identity.h"
+#include "analysis/files/file_kinds.h"
 #include "analysis/fixes/fix_notes.h"
 #include "analysis/frontend/clang/crash_guard.h"
 #include "analysis/frontend/clang/worker_pool.h"
@@ -42,7 +44,7 @@ std::optional<std::string> failureOf(const FixReaders& readers, llvm::function_r
   return crash ? crash->reason : failure;
 }
 
-void tryInShader(ShaderTrial& trial, std::span<const Proposal> all, Analyzer& analyzer,
+void tryInShader(ShaderTrial& trial, std::span<const Proposal> all, HostTrials& trials,
                  SourceStore& store, const FixReaders& readers) {
   std::set<UnitIdentity> tried;
   for (const Job& job : trial.jobs) {
@@ -50,7 +52,7 @@ void tryInShader(ShaderTrial& trial, std::span<const Proposal> all, Analyzer& an
       const Shader shader(store.read(job.file), job.options, store);
       if (trial.jobs.size() > 1 && !tried.insert(identityOf(shader, job, store)).second)
         return;
-      for (UnitRemark& remark : tryInUnit(all, trial.proposals, shader, job, analyzer, store)) {
+      for (UnitRemark& remark : tryInUnit(all, trial.proposals, shader, job, trials, store)) {
         if (remark.harm && remark.harm->refuses)
           trial.proposals.erase(remark.proposal);
         trial.remarks.push_back(std::move(remark));
@@ -69,6 +71,7 @@ void recordHarm(const Harm& harm, Objection objection, llvm::StringRef reader, P
   if (proposal.objection)
     return;
   if (harm.refuses) {
+    objection.reader = reader;
     objection.reason = harm.reason;
     proposal.objection = std::move(objection);
     return;
@@ -78,6 +81,15 @@ void recordHarm(const Harm& harm, Objection objection, llvm::StringRef reader, P
   proposal.fix.safety = Safety::Unsafe;
   if (!llvm::StringRef(proposal.fix.title).contains(opening))
     proposal.fix.title += format("{0} in {1}: {2})", opening, reader, harm.reason);
+}
+
+std::string_view hostLanguageOf(const Fix& fix) {
+  return spelling(llvm::any_of(fix.edits,
+                               [](const TextEdit& edit) {
+                                 return fileKindOf(edit.range.file->path()) == FileKind::CSharp;
+                               })
+                      ? HostLanguage::CSharp
+                      : HostLanguage::Cpp);
 }
 
 /// `strides` has, by proposal, what the first unit that gets its buffer needs.
@@ -97,25 +109,34 @@ void recordRemark(const UnitRemark& remark, Proposal& proposal,
 
 } // namespace
 
+std::string describe(const Objection& objection, std::string_view unit) {
+  return format("it would harm {0}, where {1}",
+                objection.isOfHostCode ? std::string_view(objection.reader) : unit,
+                objection.reason);
+}
+
 FixJudge::FixJudge(Analyzer& analyzer, SourceStore& store, FixReaders readers, std::size_t threads)
-    : analyzer_(analyzer), store_(store), readers_(std::move(readers)), threads_(threads) {}
+    : analyzer_(analyzer), store_(store), readers_(std::move(readers)), threads_(threads),
+      trials_(analyzer) {}
 
 FixJudge::~FixJudge() = default;
 
 void FixJudge::judge(std::span<Proposal> proposals) {
-  // The shaders hold a fix to its promise, which a doubt about the host would lift.
-  judgeInShaders(proposals);
   std::map<std::string, Job> jobs;
-  for (Proposal& proposal : proposals) {
+  const auto judgeInHost = [&](Proposal& proposal) {
     const Fix& fix = proposal.fix;
-    if (proposal.objection || (fix.reshapedStructs.empty() && fix.newNames.empty()))
-      continue;
+    if (proposal.objection ||
+        (fix.reshapedStructs.empty() && fix.newNames.empty() && !fix.hostChange))
+      return;
     const auto [job, isNew] = jobs.try_emplace(proposal.shader);
     if (isNew)
       job->second = readers_.jobsFor(proposal.shader).front();
     if (const std::optional<Harm> harm = harmToHost(fix, job->second))
-      recordHarm(*harm, {.unit = job->second, .isOfHostCode = true}, "C++", proposal);
-  }
+      recordHarm(*harm, {.unit = job->second, .isOfHostCode = true}, hostLanguageOf(fix), proposal);
+  };
+  // The shaders hold a safe fix to its promise, which a doubt about the host would lift.
+  judgeInShaders(proposals);
+  llvm::for_each(proposals, judgeInHost);
 }
 
 std::optional<Harm> FixJudge::harmToHost(const Fix& fix, const Job& job) {
@@ -130,7 +151,11 @@ std::optional<Harm> FixJudge::harmToHost(const Fix& fix, const Job& job) {
     std::unique_ptr<HostCode>& code = hostCode_[job.root];
     if (!code)
       code = std::make_unique<HostCode>(index, store_);
-    harm = harmToHostCode(fix, job, *code, store_);
+    if (!fix.reshapedStructs.empty() || !fix.newNames.empty())
+      harm = harmToHostCode(fix, job, *code, store_);
+    if (fix.hostChange && !(harm && harm->refuses))
+      if (std::optional<Harm> own = harmToStructUsers(fix, *code))
+        harm = std::move(own);
   });
   return hostVerdicts_
       .emplace_back(HostVerdict{fix.edits, job.root, failure ? Harm{*failure} : harm})
@@ -172,7 +197,7 @@ void FixJudge::judgeInShaders(std::span<Proposal> proposals) {
     std::vector<std::future<void>> pending;
     for (ShaderTrial& trial : wave) {
       const auto task = std::make_shared<std::packaged_task<void()>>(
-          [&] { tryInShader(trial, proposals, analyzer_, store_, readers_); });
+          [&] { tryInShader(trial, proposals, trials_, store_, readers_); });
       pending.push_back(task->get_future());
       pool.post([task] { (*task)(); });
     }
@@ -189,6 +214,8 @@ std::vector<Fix> FixJudge::fixesFor(const Finding& finding, const Analysis& anal
   const std::size_t known = judged_.size();
   std::vector<std::size_t> own;
   for (Fix& fix : analyzer_.fixesFor(finding, analysis, job, store_)) {
+    if (!fix.obstacle.empty())
+      continue;
     const auto same =
         llvm::find_if(judged_, [&](const Proposal& old) { return old.fix.edits == fix.edits; });
     own.push_back(static_cast<std::size_t>(same - judged_.begin()));

@@ -2,6 +2,7 @@
 
 #include "analysis/engine/analyzer.h"
 #include "analysis/engine/fix_harm.h"
+#include "analysis/engine/host_trials.h"
 
 #include <functional>
 #include <map>
@@ -17,7 +18,7 @@ class HostCode;
 /// Who else reads the text that a fix edits. Only the thread that calls the judge calls the first
 /// two.
 struct FixReaders {
-  /// It may name too many. For a script, those that may get its buffers.
+  /// It may name too many. For host code, those that are compared with something in it.
   std::function<std::vector<std::string>(const std::string& path)> shadersReading;
   /// A shader for which this throws `InputError` has no answers to lose.
   std::function<std::vector<Job>(const std::string& shader)> jobsFor;
@@ -29,9 +30,14 @@ struct Objection {
   /// The first that the fix would harm.
   Job unit;
   std::string reason;
-  /// It is not `unit` that would suffer, but C++ that reads the same text.
+  /// It is not `unit` that would suffer, but the host's code.
   bool isOfHostCode = false;
+  /// The name of that file or language.
+  std::string reader;
 };
+
+/// "it would harm C++, where …". `unit` is the name of the objection's.
+std::string describe(const Objection& objection, std::string_view unit);
 
 /// A fix as a rule drafted it for one unit of `shader`.
 struct Proposal {
@@ -40,6 +46,8 @@ struct Proposal {
   Fix fix;
   /// If the judge sets it, the fix must be neither offered nor applied.
   std::optional<Objection> objection;
+  /// No one is going to read the title, which would say what host struct has to follow.
+  bool mustKeepPairs = false;
 };
 
 /// Decides, for `--fix`, SARIF and the server alike, whether a fix may be used and whether it is
@@ -75,6 +83,7 @@ private:
   SourceStore& store_;
   FixReaders readers_;
   std::size_t threads_;
+  HostTrials trials_;
   /// Findings of one buffer share their fixes.
   std::vector<Proposal> judged_;
   std::vector<HostVerdict> hostVerdicts_;

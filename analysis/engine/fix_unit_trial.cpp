@@ -21,16 +21,17 @@ struct SeenFix {
   std::vector<std::size_t> proposals;
   /// This unit's shader proposes it.
   bool isOwn = false;
+  bool mustKeepPairs = false;
 };
 
 /// Tries proposals in one unit.
 class UnitTrial {
 public:
-  UnitTrial(Analyzer& analyzer, SourceStore& store, const Shader& shader, const Job& job)
-      : analyzer_(analyzer), store_(store), job_(job),
-        before_(analyzer.analyze(shader, job, store, {}, HostParsing::All, {.areWanted = false})) {
+  UnitTrial(HostTrials& trials, SourceStore& store, const Shader& shader, const Job& job)
+      : trials_(trials), analyzer_(trials.unedited()), store_(store), job_(job),
+        before_(analyzer_.analyze(shader, job, store, {}, HostParsing::All, {.areWanted = false})) {
     if (job.otherTarget)
-      otherBefore_ = analyzer.measure(job.file, *job.otherTarget, store);
+      otherBefore_ = analyzer_.measure(job.file, *job.otherTarget, store);
   }
 
   std::vector<UnitRemark> run(std::span<const Proposal> all, const std::set<std::size_t>& chosen) {
@@ -83,7 +84,8 @@ private:
         else if (binding.certainty == Certainty::Possible)
           continue;
         else if (layout.unknown)
-          remark.harm = {format("'{0}' gets that buffer too, and its element is unknown", name)};
+          remark.harm = {format("'{0}' gets that buffer too, and its element is unknown", name),
+                         false};
         else
           remark.elementBytes = layout.placed.size;
         remarks_.push_back(std::move(remark));
@@ -98,13 +100,23 @@ private:
       if (analysis)
         for (const auto& file : analysis->unit.files)
           paths.insert(file->path());
+    llvm::StringSet<> withHost = paths;
+    for (const auto& file : before_->otherFiles)
+      withHost.insert(file->path());
     using Edit = std::tuple<const SourceFile*, std::uint32_t, std::uint32_t, std::string_view>;
     std::map<std::pair<FixPromise, std::vector<Edit>>, std::size_t> places;
     std::vector<SeenFix> fixes;
     for (const std::size_t index : chosen) {
       const Fix& fix = all[index].fix;
+      const FixPromise promise = promiseOf(all[index].rule, fix);
+      // What mends is tried whole, if the unit rests on any of it.
+      const bool isSeenWhole =
+          promise == FixPromise::Mends &&
+          (all[index].shader == job_.file || llvm::any_of(fix.edits, [&](const TextEdit& edit) {
+             return withHost.contains(edit.range.file->path());
+           }));
       const auto isUnseen = [&](const TextEdit& edit) {
-        return !paths.contains(edit.range.file->path());
+        return !isSeenWhole && !paths.contains(edit.range.file->path());
       };
       std::vector<Edit> edits;
       for (const TextEdit& edit : fix.edits)
@@ -112,12 +124,12 @@ private:
           edits.emplace_back(edit.range.file, edit.range.begin, edit.range.end, edit.text);
       if (edits.empty())
         continue;
-      const FixPromise promise = promiseOf(all[index].rule, fix.safety);
       const auto [place, isNew] = places.try_emplace({promise, std::move(edits)}, fixes.size());
       if (isNew)
         std::erase_if(fixes.emplace_back(SeenFix{promise, fix}).fix.edits, isUnseen);
       fixes[place->second].proposals.push_back(index);
       fixes[place->second].isOwn |= all[index].shader == job_.file;
+      fixes[place->second].mustKeepPairs |= all[index].mustKeepPairs;
     }
     return fixes;
   }
@@ -131,7 +143,11 @@ private:
       object(seen, "the file is not the project's own", true);
       return false;
     }
-    if (!seen.fix.reshapedStructs.empty() || !seen.fix.newNames.empty()) {
+    const bool editsShader = seen.promise != FixPromise::Mends ||
+                             llvm::any_of(seen.fix.edits, [&](const TextEdit& edit) {
+                               return before_->unit.fileAt(edit.range.file->path()) != nullptr;
+                             });
+    if (editsShader && (!seen.fix.reshapedStructs.empty() || !seen.fix.newNames.empty())) {
       if (!index_)
         index_.emplace(before_->unit);
       if (const auto harm = harmToCode(seen.fix, *index_)) {
@@ -139,10 +155,16 @@ private:
         return false;
       }
     }
+    if (seen.promise == FixPromise::Mends)
+      return true;
     if (seen.promise == FixPromise::MovesNoByte) {
       if (const auto risk = riskToBehaviour(seen.fix, before_->unit))
         object(seen, *risk, false);
     } else if (const auto mirrors = mirrorsThatFollow(seen.fix, *before_); !mirrors.empty()) {
+      if (seen.mustKeepPairs && seen.promise == FixPromise::GrowsNoBuffer) {
+        object(seen, mirrors.front() + " would have to follow", true);
+        return false;
+      }
       for (const std::size_t proposal : seen.proposals)
         remarks_.push_back({.proposal = proposal, .unit = &job_, .mirrors = mirrors});
     }
@@ -167,6 +189,9 @@ private:
   /// spends the time to see. The title of an unsafe fix says which other structs must follow.
   static bool mustKeepVerdict(const Mirror& mirror, const SeenFix& seen) {
     const Verdict verdict = mirror.verdict();
+    if (seen.mustKeepPairs && seen.promise == FixPromise::None && verdict == Verdict::Matches &&
+        !isOneText(mirror))
+      return true;
     return (isOneText(mirror)
                 ? seen.isOwn && verdict == Verdict::Matches
                 : seen.promise == FixPromise::MovesNoByte && verdict != Verdict::Unknown) &&
@@ -177,6 +202,8 @@ private:
     Fix all;
     for (const SeenFix* seen : fixes)
       llvm::append_range(all.edits, seen->fix.edits);
+    if (fixes.front()->promise == FixPromise::Mends)
+      return harmOfMending(fixes, withFix({}, all));
     std::vector<const Mirror*> kept;
     for (const Mirror& mirror : before_->mirrors)
       if (llvm::any_of(fixes, [&](const SeenFix* seen) { return mustKeepVerdict(mirror, *seen); }))
@@ -198,11 +225,25 @@ private:
     return harm ? harm : harmToAgreement(*before_, *otherBefore_, *after, *otherAfter);
   }
 
+  /// The unit is analysed as a check would after the fixes, its search for partners included.
+  std::optional<std::string> harmOfMending(llvm::ArrayRef<const SeenFix*> fixes,
+                                           const Overlays& edited) {
+    SourceStore fixed(edited, &store_);
+    const auto after = trials_.analyzerFor(edited)->analyze(job_, fixed, {}, HostParsing::All,
+                                                            {.areWanted = false});
+    for (const SeenFix* seen : fixes)
+      if (auto failure = failureToMend(seen->fix, *before_, *after))
+        return failure;
+    auto harm = harmByMending(*before_, *after);
+    return harm ? harm : harmToAnswers(FixPromise::Mends, *before_, *after);
+  }
+
   void object(const SeenFix& seen, const std::string& reason, bool refuses) {
     for (const std::size_t proposal : seen.proposals)
       remarks_.push_back({proposal, &job_, Harm{reason, refuses}});
   }
 
+  HostTrials& trials_;
   Analyzer& analyzer_;
   SourceStore& store_;
   const Job& job_;
@@ -216,8 +257,8 @@ private:
 
 std::vector<UnitRemark> tryInUnit(std::span<const Proposal> all,
                                   const std::set<std::size_t>& chosen, const Shader& shader,
-                                  const Job& job, Analyzer& analyzer, SourceStore& store) {
-  return UnitTrial(analyzer, store, shader, job).run(all, chosen);
+                                  const Job& job, HostTrials& trials, SourceStore& store) {
+  return UnitTrial(trials, store, shader, job).run(all, chosen);
 }
 
 } // namespace hlsl_layout

@@ -21,6 +21,6 @@ struct UnitRemark {
 /// Tries those of `all` that are `chosen` in one unit, of which `shader` is the preprocessed text.
 std::vector<UnitRemark> tryInUnit(std::span<const Proposal> all,
                                   const std::set<std::size_t>& chosen, const Shader& shader,
-                                  const Job& job, Analyzer& analyzer, SourceStore& store);
+                                  const Job& job, HostTrials& trials, SourceStore& store);
 
 } // namespace hlsl_layout

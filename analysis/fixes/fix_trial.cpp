@@ -6,8 +6,12 @@ Overlays withFix(Overlays files, const Fix& fix) {
   // An edit may point into the very overlay that it replaces.
   Overlays edited;
   std::map<const SourceFile*, std::vector<TextEdit>> byFile;
-  for (const TextEdit& edit : fix.edits)
-    byFile[edit.range.file].push_back(edit);
+  // The host's index may have its own copy of a text.
+  std::map<std::string_view, const SourceFile*> copies;
+  for (TextEdit edit : fix.edits) {
+    edit.range.file = copies.try_emplace(edit.range.file->path(), edit.range.file).first->second;
+    byFile[edit.range.file].push_back(std::move(edit));
+  }
   for (auto& [old, edits] : byFile)
     edited[old->path()] = std::make_shared<SourceFile>(
         old->path(), applyEdits(*old, std::move(edits)), old->encoding());

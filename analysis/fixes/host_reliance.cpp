@@ -48,8 +48,8 @@ public:
   RelianceSearch(const llvm::StringSet<>& members, Reshaping reshaping, HostCode& code)
       : members_(members), reshaping_(reshaping), code_(code) {}
 
-  HostReliance from(llvm::StringRef type) {
-    add({type});
+  HostReliance from(llvm::StringRef type, const SourceRange& local) {
+    add(carrierOf(type, local));
     for (; !pending_.empty() && !found_.onOrder; pending_.pop_front()) {
       const Carrier& carrier = pending_.front();
       for (const CppStatements* file :
@@ -66,6 +66,14 @@ public:
   }
 
 private:
+  Carrier carrierOf(llvm::StringRef type, const SourceRange& local) const {
+    for (const CppStatements* file : code_.filesWith(local ? type : ""))
+      for (Index at = 0; at < file->size(); ++at)
+        if ((*file)[at].offset == local.begin && (*file)[at].file->path() == local.file->path())
+          return {.name = type, .file = file, .scope = {at, file->after(file->blockOf(at))}};
+    return {type};
+  }
+
   void add(Carrier carrier) {
     // What a macro declares by a parameter has the name of an argument.
     if (!carrier.file && macro_ && llvm::is_contained(macro_->parameters, carrier.name))
@@ -524,8 +532,8 @@ private:
 } // namespace
 
 HostReliance relianceOn(llvm::StringRef type, const llvm::StringSet<>& members, Reshaping reshaping,
-                        HostCode& code) {
-  return RelianceSearch(members, reshaping, code).from(type);
+                        HostCode& code, const SourceRange& local) {
+  return RelianceSearch(members, reshaping, code).from(type, local);
 }
 
 } // namespace hlsl_layout

@@ -20,7 +20,8 @@ struct HostReliance {
 
 /// Follows the name of a struct through all aliases, holders, variables, functions, macros and
 /// templates. It goes by names alone, and whatever it does not know to be harmless counts.
+/// `local` is the declaration of a struct in a function, beyond whose block the name is another's.
 HostReliance relianceOn(llvm::StringRef type, const llvm::StringSet<>& members, Reshaping reshaping,
-                        HostCode& code);
+                        HostCode& code, const SourceRange& local = {});
 
 } // namespace hlsl_layout

@@ -14,56 +14,8 @@ std::string textOf(const SourceFile& file, std::uint32_t begin, std::uint32_t en
   return file.text().substr(begin, end - begin);
 }
 
-bool startsLine(const SourceFile& file, std::uint32_t offset) {
-  return file.lineStart(file.lineOf(offset)) + file.indentationAt(offset).size() == offset;
-}
-
-bool endsLine(const SourceFile& file, std::uint32_t offset) {
-  const std::uint32_t line = file.lineOf(offset);
-  return llvm::StringRef(file.line(line)).substr(offset - file.lineStart(line)).trim().empty();
-}
-
-std::string lineBreakAt(const SourceFile& file, std::uint32_t offset) {
-  return std::string(file.newline()).append(file.indentationAt(offset));
-}
-
-/// A statement with the comments that speak of it: those on the lines right above it, and those
-/// that follow it on its last line.
-struct Chunk {
-  SourceRange range;
-  /// A comment above it needs a line of its own.
-  bool needsLineStart = false;
-  bool needsLineEnd = false;
-};
-
 Chunk chunkOf(const SourceRange& statement, const SourceIndex& index) {
-  const SourceFile& file = *statement.file;
-  const llvm::ArrayRef<RawToken> all = index.tokensOf(file);
-  const llvm::ArrayRef<RawToken> own = index.tokensIn(statement);
-  Chunk chunk{statement};
-  std::uint32_t reach = statement.begin;
-  for (const RawToken* token = own.begin(); token != all.begin() && token[-1].isComment();) {
-    --token;
-    if (file.lineOf(token->end()) + 1 < file.lineOf(reach))
-      break;
-    reach = token->begin;
-    if (startsLine(file, reach))
-      chunk.range.begin = reach;
-  }
-  chunk.needsLineStart = chunk.range.begin != statement.begin;
-  for (const RawToken* token = own.end(); token != all.end() && token->isComment(); ++token) {
-    // A remark may go on over several lines, if they line up with its start.
-    const auto at = file.positionOf(token->begin, ColumnUnit::Byte);
-    const auto previous = file.positionOf(std::prev(token)->begin, ColumnUnit::Byte);
-    const bool continues = token != own.end() && at.line == previous.line + 1 &&
-                           at.column == previous.column &&
-                           at.column > file.indentationAt(statement.begin).size();
-    if (at.line != file.lineOf(chunk.range.end) && !continues)
-      break;
-    chunk.range.end = token->end();
-    chunk.needsLineEnd = token->text.starts_with("//");
-  }
-  return chunk;
+  return chunkOf(statement, index.tokensOf(*statement.file));
 }
 
 /// The members' chunks, where a comment that two might claim goes to the earlier.

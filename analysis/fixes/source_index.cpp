@@ -2,7 +2,6 @@
 
 #include "analysis/fixes/positional_types.h"
 #include "analysis/model/limits.h"
-#include "analysis/text/raw_lexer.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -13,26 +12,6 @@ using Kind = RawToken::Kind;
 
 /// No declaration's head is longer, and unfinished ones must not cost a scan of the file each.
 constexpr std::size_t longestHead = 64;
-
-std::vector<RawToken> scan(const SourceFile& file) {
-  std::vector<RawToken> tokens;
-  bool isInDirective = false;
-  bool lineHasCode = false;
-  const SourceRange whole{&file, 0, static_cast<std::uint32_t>(file.text().size())};
-  for (const cpp::Token& token : cpp::allTokensIn(whole, cpp::Comments::Kept)) {
-    if (token.startsLine)
-      isInDirective = lineHasCode = false;
-    const bool isComment = token.kind == cpp::TokenKind::Comment;
-    const bool opensDirective = token.is('#') && !lineHasCode;
-    isInDirective |= opensDirective;
-    lineHasCode |= !isComment;
-    tokens.push_back({isComment        ? Kind::Comment
-                      : token.isName() ? Kind::Word
-                                       : Kind::Other,
-                      isInDirective, opensDirective, token.offset, token.text});
-  }
-  return tokens;
-}
 
 /// The index of the first of `texts` near the start, or `tokens.size()`.
 std::size_t findNear(llvm::ArrayRef<RawToken> tokens, llvm::ArrayRef<llvm::StringRef> texts) {
@@ -75,7 +54,7 @@ SourceIndex::SourceIndex(const Unit& unit) {
   }
   std::vector<RawToken> code;
   for (const auto& file : unit.files) {
-    const auto [entry, isNew] = tokens_.try_emplace(file.get(), scan(*file));
+    const auto [entry, isNew] = tokens_.try_emplace(file.get(), rawTokensOf(*file));
     for (Tokens rest = entry->second; isNew && !rest.empty(); rest = rest.drop_front()) {
       if (!rest.front().isComment())
         code.push_back(rest.front());
@@ -140,9 +119,7 @@ void SourceIndex::markPositional(llvm::StringRef name) {
 }
 
 llvm::ArrayRef<RawToken> SourceIndex::tokensIn(const SourceRange& range) const {
-  const Tokens all = tokensOf(*range.file);
-  return {std::ranges::lower_bound(all, range.begin, {}, &RawToken::begin),
-          std::ranges::lower_bound(all, range.end, {}, &RawToken::begin)};
+  return hlsl_layout::tokensIn(range, tokensOf(*range.file));
 }
 
 bool SourceIndex::isSteady(Tokens tokens, ArrayLengths lengths, llvm::StringSet<>& seen) const {
@@ -194,6 +171,16 @@ bool SourceIndex::isSteady(const Record& record, ArrayLengths lengths,
                                                       : brace->begin;
   return isSteady(tokensIn({body.file, begin, record.fields.back().site.statement.end}), lengths,
                   seen);
+}
+
+bool SourceIndex::mayUse(llvm::StringRef name) const {
+  // Only a declaration has a type before the name, or else a keyword does.
+  for (const std::vector<RawToken>& tokens : llvm::make_second_range(tokens_))
+    for (const auto& [before, token] : llvm::zip(tokens, llvm::drop_begin(tokens)))
+      if (token.text == name && (before.kind != RawToken::Kind::Word || before.isInDirective ||
+                                 llvm::is_contained({"return", "else", "do"}, before.text)))
+        return true;
+  return false;
 }
 
 bool SourceIndex::mayRearrange(const Record& record, ArrayLengths lengths) const {

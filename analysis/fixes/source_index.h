@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/fixes/raw_text.h"
 #include "analysis/model/unit.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -11,19 +12,6 @@
 #include <vector>
 
 namespace hlsl_layout {
-
-/// A token of a file as it is written, before preprocessing.
-struct RawToken {
-  enum class Kind : std::uint8_t { Word, Comment, Other };
-  Kind kind = Kind::Other;
-  bool isInDirective = false;
-  bool opensDirective = false;
-  std::uint32_t begin = 0;
-  llvm::StringRef text;
-
-  std::uint32_t end() const { return begin + static_cast<std::uint32_t>(text.size()); }
-  bool isComment() const { return kind == Kind::Comment; }
-};
 
 enum class ArrayLengths : std::uint8_t {
   /// Elements take whole rows, so a length changes no gap.
@@ -41,6 +29,8 @@ public:
   /// Those that start in `range`.
   llvm::ArrayRef<RawToken> tokensIn(const SourceRange& range) const;
   bool mentions(llvm::StringRef word) const { return words_.contains(word); }
+  /// The name stands somewhere other than where something is declared by it.
+  bool mayUse(llvm::StringRef name) const;
   /// Code may count on the order or number of the members of the struct with that name.
   bool isPositional(llvm::StringRef name) const { return positional_.contains(name); }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/files/directives.h"
 #include "analysis/files/paths.h"
+#include "analysis/host/model/namesakes.h"
 #include "analysis/model/text.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -17,7 +18,21 @@ struct Claim {
   HostTarget target;
   SourceRange origin;
   std::optional<Unknown> malformed;
+  /// It holds only in buffers of these names. Empty for all.
+  llvm::ArrayRef<std::string> buffers;
 };
+
+bool bearsOn(const MirrorSetting& setting, const Unit& unit) {
+  const auto isMain = [&](const std::string& shader) {
+    return canonicalPath(shader) == unit.mainFile().path();
+  };
+  return (setting.hlslFile.empty() || unit.fileAt(canonicalPath(setting.hlslFile))) &&
+         (setting.shaders.empty() || llvm::any_of(setting.shaders, isMain));
+}
+
+bool holdsIn(llvm::ArrayRef<std::string> buffers, const Buffer* buffer) {
+  return buffers.empty() || (buffer && llvm::is_contained(buffers, buffer->name()));
+}
 
 /// Blank lines may stand between the comment and the declaration.
 std::vector<Directive> mirrorComments(const SourceRange& place) {
@@ -48,7 +63,7 @@ public:
   PairFinder(const Unit& unit, const Settings& settings, SharedHeaders* shared)
       : unit_(unit), shared_(shared) {
     for (const MirrorSetting& setting : settings.mirrors)
-      if (setting.hlslFile.empty() || unit.fileAt(canonicalPath(setting.hlslFile)))
+      if (bearsOn(setting, unit))
         listed_.push_back(&setting);
   }
 
@@ -142,7 +157,10 @@ private:
     for (const MirrorSetting* setting : listed_) {
       if (site.name && isCalled(name, setting->hlslName) && isMeant(site.name, *setting)) {
         used_.insert(setting);
-        claims.push_back({{setting->cppFile, setting->cppType, setting->includeFirst}, site.name});
+        claims.push_back({{setting->cppFile, setting->cppType, setting->includeFirst},
+                          site.name,
+                          {},
+                          setting->buffers});
       }
     }
     return claims;
@@ -150,17 +168,20 @@ private:
 
   bool addClaims(const std::vector<Claim>& claims, const std::string& name, const Site& site,
                  const Use& use) {
+    const std::size_t known = pairs_.size();
     for (const Claim& claim : claims) {
+      if (!holdsIn(claim.buffers, use.buffer))
+        continue;
       Pair& pair = pairs_.emplace_back(pairFor(use.buffer, use.root, name, site));
       pair.target = claim.target;
       pair.mirror.origin = claim.origin;
       pair.mirror.pairing = claim.target.isInFileItself ? Pairing::SharedHeader : Pairing::Named;
-      pair.mirror.hostName = claim.target.type;
+      pair.mirror.hostName = withoutMembers(claim.target.type);
       pair.mirror.unknown = claim.malformed;
       if (extensionOf(claim.target.file) == ".cs")
         pair.mirror.language = HostLanguage::CSharp;
     }
-    return !claims.empty();
+    return pairs_.size() > known;
   }
 
   /// Only the outermost struct of a shared header is paired automatically: it covers the others.
@@ -174,6 +195,7 @@ private:
       entry->second = claimsOn(record.name, record.site);
     seenStructs_.insert({record.site.name.file, record.site.name.begin});
     std::vector<Claim> claims = entry->second;
+    std::erase_if(claims, [&](const Claim& claim) { return !holdsIn(claim.buffers, use.buffer); });
     if (claims.empty() && mayBeAutomatic && record.site.name && !record.name.empty() &&
         !record.isTemplateInstance && shared_->contains(*record.site.name.file))
       claims.push_back(
@@ -204,6 +226,35 @@ bool isNamedAsMirror(const SourceRange& name, const Settings& settings) {
            setting.hlslName.ends_with("::" + std::string(name.text()));
   };
   return llvm::any_of(settings.mirrors, isListed) || !mirrorComments(name).empty();
+}
+
+std::vector<const MirrorSetting*> settingsNaming(const Mirror& mirror, const Unit& unit,
+                                                 const Settings& settings) {
+  std::vector<const MirrorSetting*> found;
+  if (mirror.pairing != Pairing::Named || mirror.origin != mirror.hlslWhere)
+    return found;
+  for (const MirrorSetting& setting : settings.mirrors)
+    if (isCalled(mirror.hlslName, setting.hlslName) &&
+        withoutMembers(setting.cppType) == withoutMembers(mirror.hostName) &&
+        holdsIn(setting.buffers, mirror.buffer) && bearsOn(setting, unit))
+      found.push_back(&setting);
+  // Those that name the very files are meant, if there are any.
+  for (const auto& [place, file] : {std::pair(mirror.hlslWhere, &MirrorSetting::hlslFile),
+                                    std::pair(mirror.hostWhere, &MirrorSetting::cppFile)}) {
+    const auto isElsewhere = [&](const MirrorSetting* setting) {
+      return !place || canonicalPath(setting->*file) != place.file->path();
+    };
+    if (!llvm::all_of(found, isElsewhere))
+      std::erase_if(found, isElsewhere);
+  }
+  return found;
+}
+
+bool isWrittenAs(const std::string& spelling, const HostFile* file, const std::string& written) {
+  if (withoutMembers(written) == written)
+    return isCalled(spelling, written);
+  const HostStruct* meant = file ? structWithMembers(written, *file) : nullptr;
+  return meant && meant->spelling == spelling;
 }
 
 std::vector<Pair> findPairs(const Unit& unit, llvm::ArrayRef<LaidOutBuffer> buffers,

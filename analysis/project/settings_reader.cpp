@@ -14,11 +14,12 @@ std::string readPath(const JsonValue& value, SourceStore& store) {
   return resolvePath(store, folderOf(value.file->path()), value.string());
 }
 
-std::vector<std::string> readIncludeFirst(const JsonValue& owner, SourceStore& store) {
+std::vector<std::string> readPaths(const JsonValue& owner, std::string_view key,
+                                   SourceStore& store) {
   std::vector<std::string> paths;
-  if (const JsonValue* headers = owner.find("includeFirst"))
-    for (const JsonValue& header : headers->oneOrMany())
-      paths.push_back(readPath(header, store));
+  if (const JsonValue* list = owner.find(key))
+    for (const JsonValue& path : list->oneOrMany())
+      paths.push_back(readPath(path, store));
   return paths;
 }
 
@@ -55,7 +56,7 @@ void readGroupshared(const JsonValue& groupshared, Settings& settings) {
 CppSettings readCpp(const JsonValue& object, SourceStore& store) {
   object.allowKeys({"args", "includeFirst", "compileCommands", "layout"});
   CppSettings cpp;
-  cpp.includeFirst = readIncludeFirst(object, store);
+  cpp.includeFirst = readPaths(object, "includeFirst", store);
   if (const JsonValue* args = object.find("args"))
     cpp.args = readWords(*args);
   if (const JsonValue* database = object.find("compileCommands"))
@@ -67,15 +68,20 @@ CppSettings readCpp(const JsonValue& object, SourceStore& store) {
 }
 
 MirrorSetting readMirror(const JsonValue& object, SourceStore& store) {
-  object.allowKeys({"hlslName", "hlslFile", "cppFile", "cppType", "includeFirst"});
+  object.allowKeys(
+      {"hlslName", "hlslFile", "cppFile", "cppType", "includeFirst", "buffers", "shaders"});
   const JsonValue* hlslFile = object.find("hlslFile");
   const JsonValue* cppType = object.find("cppType");
   MirrorSetting mirror{.hlslName = object.at("hlslName").string(),
                        .hlslFile = hlslFile ? readPath(*hlslFile, store) : "",
                        .cppFile = readPath(object.at("cppFile"), store),
                        .cppType = (cppType ? *cppType : object.at("hlslName")).string(),
-                       .includeFirst = readIncludeFirst(object, store),
+                       .includeFirst = readPaths(object, "includeFirst", store),
+                       .shaders = readPaths(object, "shaders", store),
                        .origin = object.origin()};
+  if (const JsonValue* buffers = object.find("buffers"))
+    for (const JsonValue& buffer : buffers->oneOrMany())
+      mirror.buffers.push_back(buffer.string());
   // No unit would ever meet this pair.
   if (hlslFile && !store.isFile(mirror.hlslFile))
     hlslFile->fail(format("'{0}' does not exist", hlslFile->text));

@@ -1,4 +1,5 @@
 #include "analysis/files/paths.h"
+#include "analysis/fixes/mending_fix.h"
 #include "analysis/measure/checks.h"
 #include "analysis/measure/finding_key.h"
 #include "analysis/model/text.h"
@@ -176,14 +177,22 @@ void checkMirrorMismatch(const Analysis& analysis, const Context& context, Findi
 }
 
 std::vector<Fix> fixMirrorMismatch(const Finding& finding, const Analysis& analysis,
-                                   const Context&) {
-  for (const Mirror& mirror : analysis.mirrors)
-    if (mirror.allocation && mirror.allocation->remedy && mirror.hostWhere == finding.owner &&
-        mirror.buffer->contents.site.name == finding.where)
-      return {{.title = format("Make the stride of '{0}' {1}", mirror.hostName,
-                               counted(mirror.root->size, "byte")),
-               .edits = {*mirror.allocation->remedy}}};
-  return {};
+                                   const Context& context) {
+  const auto mirror = llvm::find_if(analysis.mirrors, [&](const Mirror& one) {
+    return !one.mismatches.empty() &&
+           (one.allocation ? strideFinding(one).message == finding.message
+                           : differenceText(one.mismatches.front(), one) == finding.subject);
+  });
+  if (mirror == analysis.mirrors.end())
+    return {};
+  if (!mirror->allocation)
+    return mendingFixes(*mirror, analysis, context);
+  if (!mirror->allocation->remedy)
+    return {{.obstacle = "the stride is not written as a number of its own"}};
+  return {{.title = format("Make the stride of '{0}' {1}", mirror->hostName,
+                           counted(mirror->root->size, "byte")),
+           .edits = {*mirror->allocation->remedy},
+           .mends = nameOf(*mirror)}};
 }
 
 } // namespace hlsl_layout

@@ -25,21 +25,13 @@ constexpr int mostAttempts = 4;
 enum class Phase : std::uint8_t { Repack, OtherUnsafe, Safe, Host };
 
 bool concerns(Phase phase, const Finding& finding) {
-  if (finding.rule == Rule::MirrorMismatch || phase == Phase::Host)
-    return finding.rule == Rule::MirrorMismatch && phase == Phase::Host;
+  if (finding.rule == Rule::MirrorMismatch || finding.correction)
+    return phase == Phase::Host && finding.severity >= Severity::Warning;
+  if (phase == Phase::Host)
+    return false;
   if (finding.rule != Rule::CbufferPadding)
     return phase != Phase::Repack;
   return phase == Phase::Repack || (phase == Phase::Safe && finding.severity >= Severity::Warning);
-}
-
-const Fix* choose(Phase phase, const std::vector<Fix>& fixes) {
-  for (const Fix& fix : fixes) {
-    if ((fix.safety == Safety::Safe) == (phase == Phase::Safe) && !fix.edits.empty())
-      return &fix;
-    if (phase == Phase::OtherUnsafe)
-      break;
-  }
-  return nullptr;
 }
 
 /// Fixes need the whole analysis, which a run does not keep.
@@ -47,7 +39,8 @@ void attachDrafts(std::vector<ReportedFinding>& findings, UnitRunner& runner, So
   std::map<std::string, std::map<std::uint32_t, std::vector<ReportedFinding*>>> units;
   for (ReportedFinding& reported : findings)
     if (!reported.finding.isUnanswered && !reported.shader.empty() &&
-        allChecks()[static_cast<std::size_t>(reported.finding.rule)].fixes)
+        (reported.finding.correction ||
+         allChecks()[static_cast<std::size_t>(reported.finding.rule)].fixes))
       units[reported.shader][reported.variant].push_back(&reported);
   for (const auto& [shader, variants] : units) {
     const std::vector<Job> jobs = runner.plan().jobsFor(shader);
@@ -69,14 +62,14 @@ public:
     return {
         runner_.analyzer(),
         store,
-        {.shadersReading = std::bind_front(&Readership::shadersReading, this),
+        {.shadersReading = std::bind_front(&Readership::shadersReading, this, std::ref(store)),
          .jobsFor = [this](const std::string& shader) { return runner_.plan().jobsFor(shader); }},
         runner_.threads()};
   }
 
 private:
   /// No fix changes an `#include`, so one run serves all.
-  std::vector<std::string> shadersReading(const std::string& path) {
+  std::vector<std::string> shadersReading(SourceStore& store, const std::string& path) {
     if (shaders_.empty()) {
       shaders_ = runner_.plan().bystanders(Plan::Unlisted::Taken);
       llvm::append_range(shaders_, runner_.plan().shaders());
@@ -85,15 +78,18 @@ private:
       const auto paths = llvm::map_range(shaders_, std::mem_fn(&Plan::Entry::path));
       return {paths.begin(), paths.end()};
     }
-    if (readers_.empty()) {
+    const HostParsing parsing =
+        isOfKind(path, kinds::hostProgram) ? HostParsing::All : HostParsing::Deferred;
+    if (readers_.empty() || (parsing == HostParsing::All && !knowsHost_)) {
+      readers_.clear();
+      knowsHost_ = parsing == HostParsing::All;
       const auto note = [&](std::span<const Job> jobs, std::size_t index, const UnitResult& unit) {
         for (const auto& file : *unit.files)
           if (auto& known = readers_[file->path()];
               known.empty() || known.back() != jobs[index].file)
             known.push_back(jobs[index].file);
       };
-      runner_.run(shaders_, runner_.plan().store(),
-                  {.consume = note, .cppParsing = HostParsing::Deferred});
+      runner_.run(shaders_, store, {.consume = note, .cppParsing = parsing});
     }
     return readers_[path];
   }
@@ -101,6 +97,7 @@ private:
   UnitRunner& runner_;
   std::vector<Plan::Entry> shaders_;
   std::map<std::string, std::vector<std::string>> readers_;
+  bool knowsHost_ = false;
 };
 
 /// The files after some fixes, which are not on disk yet.
@@ -124,24 +121,49 @@ public:
     for (int round = 0; round < mostRounds; ++round) {
       refusals_.clear();
       SourceStore store(draft_.files, &runner_.plan().store());
-      const std::vector<ReportedFinding> findings = survey(store, phases_);
+      const std::vector<ReportedFinding> findings =
+          survey(runner_.plan().shaders(), store, phases_);
       if (llvm::none_of(phases_, [&](Phase phase) { return applySome(phase, findings, store); }))
         break;
     }
-    // Once, and last: the host follows the shaders, and must not go back and forth between two.
-    if (allowed_ == Safety::Unsafe) {
-      SourceStore store(draft_.files, &runner_.plan().store());
-      applySome(Phase::Host, survey(store, Phase::Host), store);
-    }
     std::set<std::string> notes;
-    for (const auto& [fix, note] : refusals_)
+    for (const auto& [fix, note] : std::exchange(refusals_, {}))
       notes.insert(note);
+    // Last, as the host follows the shaders.
+    if (allowed_ == Safety::Unsafe)
+      notes.merge(mendPairs());
     for (const std::string& note : notes)
       printNote(note);
     return draft_;
   }
 
 private:
+  /// It ends, since no fix may break a pair that matches. Returns why the rest are not mended.
+  std::set<std::string> mendPairs() {
+    std::vector<Plan::Entry> shaders = runner_.plan().shaders();
+    std::set<std::string> notes;
+    for (int round = 0; round < mostRounds && !shaders.empty(); ++round) {
+      SourceStore store(draft_.files, &runner_.plan().store());
+      const std::vector<ReportedFinding> findings = survey(shaders, store, Phase::Host);
+      if (!applySome(Phase::Host, findings, store)) {
+        for (const ReportedFinding& reported : findings)
+          for (const Fix& fix : reported.fixes)
+            if (!fix.obstacle.empty())
+              notes.insert(format("{0}:{1}: not fixed, since {2}",
+                                  style_.path(reported.finding.where.file->path()),
+                                  reported.finding.where.line() + 1, fix.obstacle));
+            else if (const auto refusal = refusals_.find(keyOf(fix)); refusal != refusals_.end())
+              notes.insert(refusal->second);
+        break;
+      }
+      std::set<std::string> faulty;
+      for (const ReportedFinding& reported : findings)
+        faulty.insert(reported.shaders.begin(), reported.shaders.end());
+      std::erase_if(shaders, [&](const Plan::Entry& one) { return !faulty.contains(one.path); });
+    }
+    return notes;
+  }
+
   /// Tells the fixes of one round apart.
   static std::string keyOf(const Fix& fix) {
     std::string key;
@@ -150,9 +172,10 @@ private:
     return key;
   }
 
-  std::vector<ReportedFinding> survey(SourceStore& store, llvm::ArrayRef<Phase> phases) {
+  std::vector<ReportedFinding> survey(std::span<const Plan::Entry> shaders, SourceStore& store,
+                                      llvm::ArrayRef<Phase> phases) {
     FindingCollector collector;
-    runner_.run(runner_.plan().shaders(), store,
+    runner_.run(shaders, store,
                 {.consume = std::bind_front(&FindingCollector::add, &collector),
                  .cppParsing = llvm::is_contained(phases, Phase::Host) ? HostParsing::All
                                                                        : HostParsing::Deferred,
@@ -165,26 +188,36 @@ private:
     return findings;
   }
 
+  /// A pair has several ways to be mended, and takes the first that is not refused.
+  const Fix* choose(Phase phase, const std::vector<Fix>& fixes) const {
+    for (const Fix& fix : fixes) {
+      if ((fix.safety == Safety::Safe) == (phase == Phase::Safe) && !fix.edits.empty() &&
+          !refusals_.contains(keyOf(fix)))
+        return &fix;
+      if (phase == Phase::OtherUnsafe)
+        break;
+    }
+    return nullptr;
+  }
+
   std::vector<Proposal> propose(Phase phase, const std::vector<ReportedFinding>& findings) const {
     std::vector<Proposal> proposals;
     FixSet taken;
     for (const ReportedFinding& reported : findings)
-      if (const Fix* fix = choose(phase, reported.fixes); fix && concerns(phase, reported.finding))
-        if (!refusals_.contains(keyOf(*fix)) && taken.add(*fix))
-          proposals.push_back({reported.finding.rule, reported.shader, *fix});
+      if (const Fix* fix = choose(phase, reported.fixes);
+          fix && concerns(phase, reported.finding) && taken.add(*fix))
+        proposals.push_back({reported.finding.rule, reported.shader, *fix, {}, true});
     return proposals;
   }
 
   /// Notes why, if it is.
   bool isRefused(const Proposal& proposal) {
-    const auto& [rule, shader, fix, objection] = proposal;
+    const Fix& fix = proposal.fix;
+    const std::optional<Objection>& objection = proposal.objection;
     if (!objection && (fix.safety == Safety::Safe || allowed_ == Safety::Unsafe))
       return false;
     const std::string why =
-        objection ? format("it would harm {0}, where {1}",
-                           objection->isOfHostCode ? "C++" : unitName(objection->unit, style_),
-                           objection->reason)
-                  : "it is not safe";
+        objection ? describe(*objection, unitName(objection->unit, style_)) : "it is not safe";
     refusals_[keyOf(fix)] =
         format("{0}: not fixed, since {1}: {2}", style_.path(fix.edits.front().range.file->path()),
                why, fix.title);
@@ -207,7 +240,11 @@ private:
       llvm::append_range(all.edits, fix.edits);
       draft_.fixes.emplace_back(fix.edits.front().range.file->path(), fix.title);
     }
-    draft_.files = withFix(std::move(draft_.files), all);
+    const Overlays edited = withFix({}, all);
+    for (const auto& [path, file] : edited) {
+      draft_.files[path] = file;
+      runner_.analyzer().hostIndexes().noteChange(path, file);
+    }
     return !proposals.empty();
   }
 
@@ -234,10 +271,10 @@ bool fixShaders(UnitRunner& runner, Safety allowed) {
         return file->text();
       });
       written.insert(path);
-      runner.analyzer().hostIndexes().noteChange(path);
     } catch (const InputError& error) {
       printError(error.what());
     }
+    runner.analyzer().hostIndexes().noteChange(path);
   }
   const Style style = terminalStyle();
   for (const auto& [path, title] : draft.fixes)
@@ -252,6 +289,8 @@ void offerFixes(std::vector<ReportedFinding>& findings, UnitRunner& runner, Sour
   std::vector<ReportedFinding*> owners;
   for (ReportedFinding& reported : findings) {
     for (Fix& fix : std::exchange(reported.fixes, {})) {
+      if (fix.edits.empty())
+        continue;
       proposals.push_back({reported.finding.rule, reported.shader, std::move(fix)});
       owners.push_back(&reported);
     }

@@ -1,15 +1,17 @@
 #pragma once
 
-#include "server/render/pair_table.h"
+#include "server/batch/unit_runner.h"
 
 #include <string>
-#include <string_view>
 
+// Both change the project files of the runner's shaders, or make them, and say what they did.
 namespace hlsl_layout {
 
-/// Adds `rows` to the list `key` of the project file in `folder`, which is made if there is none.
-/// The rest of its text stays as it is. Returns how many entries are new. Throws `InputError`.
-std::size_t addPairsToProject(const std::string& folder, std::string_view key,
-                              llvm::ArrayRef<PairRow> rows);
+/// Names the inferred pairs. No entry binds more than was inferred, or changes a verdict.
+void acceptPairs(UnitRunner& runner);
+
+/// Rules out the partners of a buffer or struct, named ones too; or only the one at `partner`,
+/// which is "FILE:LINE". Throws `InputError` if there is none.
+void rejectPair(UnitRunner& runner, const std::string& name, const std::string& partner);
 
 } // namespace hlsl_layout

@@ -1,5 +1,4 @@
 #include "analysis/pairing/candidate.h"
-#include "analysis/project/workspace.h"
 #include "server/batch/pair_edits.h"
 #include "server/batch/terminal.h"
 #include "server/batch/unit_runner.h"
@@ -38,62 +37,6 @@ void printPairs(const PairTable& table, PairsFormat kind) {
   printNote(countsAsText(table.counts()));
 }
 
-/// By the folder of their project file, or of the one to be made.
-using ProjectTables = std::map<std::string, PairTable>;
-
-void writePairs(const std::string& folder, std::string_view key, llvm::ArrayRef<PairRow> rows) {
-  if (rows.empty())
-    return;
-  const Style style = terminalStyle();
-  const std::size_t count = addPairsToProject(folder, key, rows);
-  for (const PairRow& row : rows)
-    llvm::outs() << pairAsText(row, style);
-  printNote(format("Added {0} to '{1}' in {2}.", counted(count, "pair"), key,
-                   style.path(joinPath(folder, projectFileName))));
-}
-
-std::vector<PairRow> inferredIn(const PairTable& table) {
-  std::vector<PairRow> rows = table.rows();
-  std::erase_if(rows, [](const PairRow& row) {
-    return row.pairing != Pairing::Inferred || row.hostName.empty();
-  });
-  return rows;
-}
-
-/// A named pair that is unknown would fail `check`, so those stay inferred.
-void acceptPairs(const ProjectTables& projects) {
-  bool hasAny = false;
-  for (const auto& [folder, table] : projects) {
-    std::vector<PairRow> rows = inferredIn(table);
-    std::erase_if(rows, [](const PairRow& row) {
-      return row.verdict == Verdict::Unknown || row.isAllocation;
-    });
-    writePairs(folder, "mirrors", rows);
-    hasAny |= !rows.empty();
-  }
-  if (!hasAny)
-    printNote("There is no inferred pair to name.");
-}
-
-void rejectPair(const ProjectTables& projects, const std::string& name) {
-  std::map<std::string, std::vector<PairRow>> found;
-  std::set<std::string> files;
-  for (const auto& [folder, table] : projects)
-    for (const PairRow& row : inferredIn(table))
-      if (row.name == name || row.hlslName == name) {
-        found[folder].push_back(row);
-        files.insert(row.hlslWhere.path);
-      }
-  if (files.empty())
-    throw InputError(format("no buffer or struct '{0}' has an inferred partner", name));
-  if (files.size() > 1)
-    throw InputError(format("{0} declare a '{1}', such as {2}; name the shader that you mean",
-                            counted(files.size(), "file"), name,
-                            terminalStyle().path(*files.begin())));
-  for (const auto& [folder, rows] : found)
-    writePairs(folder, "notMirrors", rows);
-}
-
 /// Each contest of the name, with a NUL behind it.
 std::string contestsFor(const std::string& name, const Analysis& analysis, const Style& style) {
   std::string text;
@@ -120,8 +63,15 @@ void explainPairs(const PairTable& table, const std::string& name,
 
 int runPairs(const Inputs& inputs, const PairsOptions& options) {
   Plan plan(inputs);
-  const bool edits = options.accepts || options.rejected;
-  ProjectTables projects;
+  UnitRunner runner(plan, inputs.threads);
+  if (options.rejected || options.accepts) {
+    if (options.rejected)
+      rejectPair(runner, *options.rejected, options.partner);
+    else
+      acceptPairs(runner);
+    return plan.errors().empty() ? 0 : usageStatus;
+  }
+  PairTable table;
   std::size_t skipped = 0;
   UnitWork work;
   std::set<std::string> contests;
@@ -134,7 +84,6 @@ int runPairs(const Inputs& inputs, const PairsOptions& options) {
       result.text = contestsFor(*options.explained, analysis, style);
   };
   work.consume = [&](std::span<const Job> jobs, std::size_t index, const UnitResult& result) {
-    PairTable& table = projects[edits ? jobs[index].projectFolder() : ""];
     table.add(result.pairs);
     table.add(result.sizes);
     for (const llvm::StringRef contest : llvm::split(result.text, '\0'))
@@ -142,18 +91,14 @@ int runPairs(const Inputs& inputs, const PairsOptions& options) {
         contests.insert(contest.str());
     skipped += index == 0 && !comparesMirrors(*jobs[index].settings) ? 1 : 0;
   };
-  UnitRunner(plan, inputs.threads).run(work);
+  runner.run(work);
   if (skipped > 0)
     printNote(
         format("Skipped {0} whose project turns mirror-mismatch off.", counted(skipped, "shader")));
-  if (options.rejected)
-    rejectPair(projects, *options.rejected);
-  else if (options.explained)
-    explainPairs(projects[""], *options.explained, contests);
-  else if (options.accepts)
-    acceptPairs(projects);
+  if (options.explained)
+    explainPairs(table, *options.explained, contests);
   else
-    printPairs(projects[""], options.format);
+    printPairs(table, options.format);
   return plan.errors().empty() ? 0 : usageStatus;
 }
 

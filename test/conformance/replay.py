@@ -4,38 +4,87 @@
 import argparse
 import json
 import re
+import shutil
+import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import clones
-from unaided import Crash, Json, check, names
+from unaided import Crash, Finding, Json, check, names, run
 
 
-def reports(binary: Path, fix: Json, commit: str, options: argparse.Namespace, scratch: Path) -> Counter[str]:
-    """The findings about the bug at one commit, without their numbers."""
-    root = (options.keep or scratch) / f"{fix['repo'].split('/')[1]}-{commit[:9]}-{len(fix.get('paths', []))}"
+def tree_at(fix: Json, commit: str, options: argparse.Namespace, scratch: Path) -> Path:
+    root: Path = (options.keep or scratch) / f"{fix['repo'].split('/')[1]}-{commit[:9]}-{len(fix.get('paths', []))}"
     if not root.exists():
         clones.unpack({**fix, "commit": commit}, options.clones, root, clones.SOURCE)
-    about = [
+    return root
+
+
+def reports(binary: Path, fix: Json, root: Path) -> list[Finding]:
+    """The findings about the bug."""
+    return [
         f
         for f in check(binary, root)[1]
         if names(f, fix["words"]) and any(file in fix["files"] for file, _ in f.places)
     ]
-    return Counter(re.sub(r"\d", "", finding.text) for finding in about)
+
+
+def without_numbers(finding: Finding) -> str:
+    return re.sub(r"\d", "", finding.text)
+
+
+def verdicts(binary: Path, root: Path) -> dict[tuple[str, ...], set[str]]:
+    """By the files and names of the buffer, of the struct in it and of its partner."""
+    found = defaultdict(set)
+    for pair in run(binary, "pairs", root)[1].get("pairs", []):
+        if pair["partner"]:
+            key = tuple(pair[side][part] for side in ("buffer", "hlsl", "partner") for part in ("file", "name"))
+            found[key].add(pair["verdict"])
+    return found
+
+
+def is_mended(binary: Path, bug: list[Finding], parent: Path, scratch: Path) -> bool:
+    """Whether each pair that the findings are about matches after the fixes, and no other pair is lost."""
+
+    def is_about(finding: Finding, pair: tuple[str, ...]) -> bool:
+        _, buffer, hlsl_file, struct, _, partner = pair
+        return (
+            any(f"'{name}'" in finding.text for name in (buffer, struct))
+            and f"'{partner}'" in finding.text
+            and any(file == hlsl_file for file, _ in finding.places)
+        )
+
+    root = shutil.copytree(parent, scratch / "mended", symlinks=True)
+    before = verdicts(binary, root)
+    faulty = [pair for pair, seen in before.items() if "differs" in seen and any(is_about(f, pair) for f in bug)]
+    sound = [pair for pair, seen in before.items() if seen == {"matches"}]
+    fixing = subprocess.run([binary, "check", "--fix", "--unsafe-fixes"], cwd=root, capture_output=True, timeout=3600)
+    if fixing.returncode not in (0, 1, 2):
+        raise Crash(f"crash: exit status {fixing.returncode}")
+    after = verdicts(binary, root)
+    return bool(faulty) and all(after[pair] == {"matches"} for pair in faulty + sound)
 
 
 def outcome(binary: Path, fix: Json, options: argparse.Namespace) -> str:
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
         try:
-            before = reports(binary, fix, fix["parent"], options, Path(scratch))
+            parent = tree_at(fix, fix["parent"], options, scratch)
+            before = reports(binary, fix, parent)
             if not before:
                 return "missed"
-            after = reports(binary, fix, fix["fix"], options, Path(scratch)) if "fix" in fix else Counter()
+            after = reports(binary, fix, tree_at(fix, fix["fix"], options, scratch)) if "fix" in fix else []
+            gone = Counter(map(without_numbers, before)) - Counter(map(without_numbers, after))
+            if not gone:
+                return "reported after the fix too"
+            if options.min_mended is None:
+                return "caught"
+            bug = [finding for finding in before if without_numbers(finding) in gone]
+            return "caught and mended" if is_mended(binary, bug, parent, scratch) else "caught, not mended"
         except Crash:
             return "crash"
-    return "caught" if before - after else "reported after the fix too"
 
 
 def main() -> int:
@@ -46,6 +95,9 @@ def main() -> int:
     clones.add_option(parser)
     parser.add_argument("--keep", type=Path, help="unpack here, and use what is here already")
     parser.add_argument("--min-caught", type=float, default=0, help="percent")
+    parser.add_argument(
+        "--min-mended", type=float, help="percent of those caught that `check --fix --unsafe-fixes` must mend"
+    )
     options = parser.parse_args()
 
     outcomes = []
@@ -54,9 +106,12 @@ def main() -> int:
         if re.search(options.only, label):
             outcomes.append(outcome(options.binary.resolve(), fix, options))
             print(f"{label}: {outcomes[-1]}", flush=True)
-    caught, crashes = outcomes.count("caught"), outcomes.count("crash")
-    print(f"{caught} of {len(outcomes)} caught, {crashes} crashes")
-    return int(not outcomes or crashes > 0 or 100 * caught < options.min_caught * len(outcomes))
+    caught, crashes = sum(one.startswith("caught") for one in outcomes), outcomes.count("crash")
+    mended = outcomes.count("caught and mended")
+    of_those = "" if options.min_mended is None else f", {mended} of those mended"
+    print(f"{caught} of {len(outcomes)} caught{of_those}, {crashes} crashes")
+    is_short = 100 * caught < options.min_caught * len(outcomes) or 100 * mended < (options.min_mended or 0) * caught
+    return int(not outcomes or crashes > 0 or is_short)
 
 
 if __name__ == "__main__":

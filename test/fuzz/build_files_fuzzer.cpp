@@ -1,5 +1,6 @@
 #include "analysis/builds/build_files.h"
 #include "analysis/files/paths.h"
+#include "analysis/project/baseline.h"
 #include "analysis/project/lock.h"
 #include "analysis/project/workspace.h"
 
@@ -26,6 +27,8 @@ void readAs(std::string_view name, std::string_view text) {
   const Job job = Workspace(store, {}, {}).jobsFor(joinPath(folder, "a.hlsl")).at(0);
   if (job.lock)
     printLock(job.lock->contents(), "\n");
+  if (const auto baseline = Baselines().of(job, store))
+    printBaseline(baseline->contents, "\n");
 }
 
 } // namespace
@@ -33,9 +36,9 @@ void readAs(std::string_view name, std::string_view text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace hlsl_layout;
-  for (const std::string_view name :
-       std::to_array<std::string_view>({projectFileName, lockFileName, "shadertoolsconfig.json",
-                                        "compile_commands.json", "shaders.cfg", "game.vcxproj"})) {
+  for (const std::string_view name : std::to_array<std::string_view>(
+           {projectFileName, lockFileName, baselineFileName, "shadertoolsconfig.json",
+            "compile_commands.json", "shaders.cfg", "game.vcxproj"})) {
     try {
       readAs(name, {reinterpret_cast<const char*>(data), size});
     } catch (const InputError&) {

@@ -1,6 +1,7 @@
 #include "analysis/host/cpp/cpp_naming.h"
 
 #include "analysis/host/cpp/skeleton/selection.h"
+#include "analysis/host/model/namesakes.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -34,6 +35,15 @@ std::vector<NamedType> typesNamedBy(const HostTarget& target, const cpp::Transla
                                     llvm::function_ref<const HostFile&()> scanned) {
   llvm::StringRef name = target.type;
   const bool isGlobal = name.consume_front("::");
+  if (name.contains('{')) {
+    const HostStruct* host = structWithMembers(name, scanned());
+    if (!host)
+      return {};
+    return {{host->qualifiedName,
+             {translation.focus, host->where.begin, host->where.end},
+             cpp::nowhere,
+             host->extent.begin}};
+  }
   const std::string ending = "::" + name.str();
   const auto matches = [&](llvm::StringRef whole) {
     return whole == name || (!isGlobal && whole.ends_with(ending));

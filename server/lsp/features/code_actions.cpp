@@ -5,8 +5,8 @@
 #include "analysis/measure/cpp_header.h"
 #include "server/lsp/features/argument_fixes.h"
 #include "server/lsp/features/diagnostics.h"
+#include "server/lsp/features/pair_actions.h"
 #include "server/lsp/features/workspace_edit.h"
-#include "server/lsp/review/cpp_members.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>
@@ -48,10 +48,10 @@ std::vector<const ShownFinding*> findingsAt(const SourceRange& range, const Revi
   return {};
 }
 
-Fix ignoring(const Finding& finding) {
-  const SourceFile& file = *finding.where.file;
-  const std::uint32_t line = finding.where.line();
-  const std::string_view indentation = file.indentationAt(finding.where.begin);
+Fix ignoring(const Finding& finding, const SourceRange& place) {
+  const SourceFile& file = *place.file;
+  const std::uint32_t line = place.line();
+  const std::string_view indentation = file.indentationAt(place.begin);
   const std::string_view rule = infoOf(finding.rule).name;
   // A line of its own would cut a macro's definition in two.
   const bool isInMacro = line > 0 && file.line(line - 1).ends_with('\\');
@@ -65,13 +65,15 @@ Fix ignoring(const Finding& finding) {
 
 struct Action {
   Fix fix;
-  /// Null for the one that writes a header.
+  /// Null for one that is about no finding.
   const ShownFinding* finding = nullptr;
   /// It edits what other variants and shaders may read too, and so has to be judged.
   bool isDraft = false;
   bool isFirst = false;
   /// Set if it edits no file, but writes one.
   std::optional<NewFile> newFile;
+  bool isRefactoring = false;
+  bool ignores = false;
 
   /// The same only for the same edits of the same texts.
   std::string identity() const {
@@ -121,10 +123,7 @@ public:
     if (action.isDraft) {
       Proposal proposal = fixes_.judge(action.finding->merged, action.fix);
       if (const auto& objection = proposal.objection)
-        return format("it would harm {0}: {1}",
-                      objection->isOfHostCode ? "C++"
-                                              : llvm::sys::path::filename(objection->unit.file),
-                      objection->reason);
+        return format("it would harm {0}: {1}", objection->reader, objection->reason);
       action.fix = std::move(proposal.fix);
     }
     if (!fitsCurrentTexts(action.fix.edits, documents_))
@@ -133,11 +132,12 @@ public:
   }
 
   Json describe(const Action& action) const {
-    Json json{{"title", action.fix.title}, {"kind", action.finding ? "quickfix" : "refactor"}};
+    Json json{{"title", action.fix.title},
+              {"kind", action.isRefactoring ? "refactor" : "quickfix"}};
     const ShownFinding* shown = action.finding;
     if (shown && !shown->includedAt)
       json["diagnostics"].push_back(diagnosticOf(*shown, review_, documents_));
-    else if (action.isDraft)
+    else if (action.isDraft && shown->includedAt != otherSideHere(*shown))
       json["title"] =
           format("{0} ({1})", action.fix.title, shortLocation(shown->merged.finding.where));
     if (action.isFirst && action.fix.safety == Safety::Safe)
@@ -150,7 +150,28 @@ public:
                           : workspaceEditOf(action.fix.edits, client_, documents_);
   }
 
+  /// An entry that changes nothing. It comes first, so that a hasty Enter does not ignore the bug.
+  Json excuseFor(const ShownFinding& shown, const std::string& reason) const {
+    Json json = describe({.fix = {.title = "No fix, because " + reason}, .finding = &shown});
+    json["edit"]["changes"] = Json::object();
+    return json;
+  }
+
+  /// The gravest finding at the place, if it is a warning or an error; or null.
+  const ShownFinding* gravest = nullptr;
+  /// Why it has no draft, if so.
+  std::string obstacle;
+
 private:
+  /// Unset unless the document is the host's side of the finding.
+  SourceRange otherSideHere(const ShownFinding& shown) const {
+    const std::vector<FindingCause>& causes = shown.merged.finding.causes;
+    const SourceRange side = causes.empty() ? SourceRange() : causes.front().otherSide;
+    return side && side.file->path() == review_.text->path()
+               ? SourceRange{review_.text.get(), side.begin, side.end}
+               : SourceRange();
+  }
+
   void add(Action action) {
     if (llvm::none_of(actions_, [&](const Action& other) {
           return other.fix.edits == action.fix.edits &&
@@ -159,8 +180,8 @@ private:
       actions_.push_back(std::move(action));
   }
 
-  void add(NewFile file, const ShownFinding* shown) {
-    Action action{.fix = {.title = file.title}, .finding = shown};
+  void add(NewFile file, const ShownFinding* shown, bool isRefactoring = false) {
+    Action action{.fix = {.title = file.title}, .finding = shown, .isRefactoring = isRefactoring};
     action.newFile = std::move(file);
     add(std::move(action));
   }
@@ -181,11 +202,28 @@ private:
         addArguments(*missing, *shown);
       const std::vector<Fix> drafts = fixes_.draftsFor(shown->merged);
       for (const Fix& fix : drafts)
-        add({.fix = fix, .finding = shown, .isDraft = true, .isFirst = &fix == drafts.data()});
+        if (fix.obstacle.empty())
+          add({.fix = fix, .finding = shown, .isDraft = true, .isFirst = &fix == drafts.data()});
+      const Finding& finding = shown->merged.finding;
+      if (shown == findings.front() && finding.severity >= Severity::Warning) {
+        gravest = shown;
+        obstacle = !drafts.empty() ? drafts.front().obstacle
+                                   : format("this {0} finding takes a decision of yours",
+                                            infoOf(finding.rule).name);
+      }
+    }
+    for (const Mirror* mirror : pairsAt(range, *review_.analysis)) {
+      PairActions actions = pairActionsFor(*mirror, review_, fixes_);
+      for (Fix& fix : actions.edits)
+        add(Action{std::move(fix)});
+      for (NewFile& file : actions.projectFiles)
+        if (client_.createsFiles)
+          add(std::move(file), nullptr);
     }
     for (const ShownFinding* shown : findings)
-      if (sharesLine(shown->merged.finding.where, range))
-        add({ignoring(shown->merged.finding), shown});
+      for (const SourceRange& place : {shown->merged.finding.where, otherSideHere(*shown)})
+        if (sharesLine(place, range))
+          add({.fix = ignoring(shown->merged.finding, place), .finding = shown, .ignores = true});
   }
 
   void addHeaderWriter(const SourceRange& range) {
@@ -205,7 +243,7 @@ private:
                [this, &layout] {
                  return cppHeaderFor(*review_.analysis, review_.settings().header, &layout).text;
                }},
-          nullptr);
+          nullptr, true);
       return;
     }
   }
@@ -223,10 +261,12 @@ std::shared_ptr<const Review> reviewForActions(const std::shared_ptr<const Revie
                                                const SourceRange& range) {
   if (review->analysis)
     return review;
+  std::shared_ptr<const Review> paired;
   for (const ShownShader& partner : review->partners) {
     auto own = std::make_shared<Review>(Review{partner, review->text, review->store});
     for (const Finding& finding : partner.analysis->findings) {
-      const SourceRange side = cppSideOf(finding);
+      const SourceRange side =
+          finding.causes.empty() ? SourceRange() : finding.causes.front().otherSide;
       const SourceRange place{range.file, side.begin, side.end};
       if (side && side.file->path() == range.file->path() && sharesLine(place, range))
         own->findings.push_back(
@@ -234,8 +274,10 @@ std::shared_ptr<const Review> reviewForActions(const std::shared_ptr<const Revie
     }
     if (!own->findings.empty())
       return own;
+    if (!paired && !pairsAt(range, *partner.analysis).empty())
+      paired = own;
   }
-  return nullptr;
+  return paired;
 }
 
 Json codeActionsFor(const Json& params, const Review& review, FixFinder& fixes,
@@ -246,9 +288,16 @@ Json codeActionsFor(const Json& params, const Review& review, FixFinder& fixes,
                            params.value(Json::json_pointer("/context/triggerKind"), 1) == automatic;
   ActionList list(params, review, fixes, client, documents);
   Json result = Json::array();
+  bool hasFix = false;
   for (Action& action : list.actions()) {
-    if (fixes.isCancelled() || (!judgesLater && list.judge(action)))
+    if (fixes.isCancelled())
+      break;
+    if (const auto objection = judgesLater ? std::nullopt : list.judge(action)) {
+      if (action.finding == list.gravest && list.obstacle.empty())
+        list.obstacle = *objection;
       continue;
+    }
+    hasFix |= action.finding && !action.ignores;
     Json& json = result.emplace_back(list.describe(action));
     if (client.resolvesEdits)
       json["data"] = {{"textDocument", params.at("textDocument")},
@@ -258,6 +307,8 @@ Json codeActionsFor(const Json& params, const Review& review, FixFinder& fixes,
     else
       json["edit"] = list.editOf(action);
   }
+  if (list.gravest && !hasFix && !list.obstacle.empty() && !fixes.isCancelled())
+    result.insert(result.begin(), list.excuseFor(*list.gravest, list.obstacle));
   return result;
 }
 

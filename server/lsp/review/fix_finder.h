@@ -29,6 +29,7 @@ public:
   Proposal judge(const MergedFinding& merged, Fix draft);
 
   bool isCancelled() const { return interest_.expired(); }
+  Analyzer& analyzer() { return analyzer_; }
   SourceStore& store() { return store_; }
 
 private:

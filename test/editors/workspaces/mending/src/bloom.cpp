@@ -1,0 +1,6 @@
+struct BloomConstants {
+    float texel[2];
+    float threshold[3];
+};
+
+const char* bloomShader = "shaders/bloom.hlsl";
