@@ -92,15 +92,32 @@ std::string_view hostLanguageOf(const Fix& fix) {
                       : HostLanguage::Cpp);
 }
 
-/// `strides` has, by proposal, what the first unit that gets its buffer needs.
-void recordRemark(const UnitRemark& remark, Proposal& proposal,
-                  std::map<std::size_t, std::uint64_t>& strides) {
+/// What the units that get the buffer of one stride's fix say of its element.
+struct StrideWitnesses {
+  /// In the first that knows it.
+  std::optional<std::uint64_t> bytes;
+  std::set<std::pair<std::string, std::string>> knownBuffers;
+  std::map<std::pair<std::string, std::string>, Job> unknownBuffers;
+
+  /// A declaration that another unit has answered is most likely the same in this one.
+  void recordUnknowns(Proposal& proposal) const {
+    for (const auto& [buffer, unit] : unknownBuffers)
+      recordHarm({format("'{0}' gets that buffer too, and its element is unknown", buffer.second),
+                  !knownBuffers.contains(buffer)},
+                 {unit}, llvm::sys::path::filename(unit.file), proposal);
+  }
+};
+
+void recordRemark(const UnitRemark& remark, Proposal& proposal, StrideWitnesses& stride) {
   std::optional<Harm> harm = remark.harm;
   if (const auto bytes = remark.elementBytes) {
-    if (const std::uint64_t first = strides.try_emplace(remark.proposal, *bytes).first->second;
-        first != *bytes)
+    stride.knownBuffers.insert(*remark.buffer);
+    stride.bytes = stride.bytes.value_or(*bytes);
+    if (stride.bytes != bytes)
       harm = {format("the buffer's element takes {0}, but {1:N} in another unit that gets it",
-                     counted(*bytes, "byte"), first)};
+                     counted(*bytes, "byte"), *stride.bytes)};
+  } else if (remark.buffer) {
+    stride.unknownBuffers.try_emplace(*remark.buffer, *remark.unit);
   }
   nameMirrorsThatFollow(proposal.fix, remark.mirrors);
   if (harm)
@@ -176,7 +193,7 @@ void FixJudge::judgeInShaders(std::span<Proposal> proposals) {
     for (const std::string& shader : readers_.shadersReading(path))
       reads[shader].insert(path);
 
-  std::map<std::size_t, std::uint64_t> strides;
+  std::map<std::size_t, StrideWitnesses> strides;
   WorkerPool pool(threads_ > 1 && reads.size() > 1 ? std::min(threads_, shadersInWave) : 0);
   for (auto next = reads.begin(); next != reads.end();) {
     std::vector<ShaderTrial> wave;
@@ -205,8 +222,10 @@ void FixJudge::judgeInShaders(std::span<Proposal> proposals) {
     llvm::for_each(pending, std::mem_fn(&std::future<void>::get));
     for (const ShaderTrial& trial : wave)
       for (const UnitRemark& remark : trial.remarks)
-        recordRemark(remark, proposals[remark.proposal], strides);
+        recordRemark(remark, proposals[remark.proposal], strides[remark.proposal]);
   }
+  for (const auto& [proposal, stride] : strides)
+    stride.recordUnknowns(proposals[proposal]);
 }
 
 std::vector<Fix> FixJudge::fixesFor(const Finding& finding, const Analysis& analysis,

@@ -83,10 +83,9 @@ private:
                                 counted(layout.placed.size, "byte"))};
         else if (binding.certainty == Certainty::Possible)
           continue;
-        else if (layout.unknown)
-          remark.harm = {format("'{0}' gets that buffer too, and its element is unknown", name),
-                         false};
         else
+          remark.buffer = {layout.buffer->contents.site.name.file->path(), name};
+        if (remark.buffer && !layout.unknown)
           remark.elementBytes = layout.placed.size;
         remarks_.push_back(std::move(remark));
       }

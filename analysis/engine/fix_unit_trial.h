@@ -16,6 +16,8 @@ struct UnitRemark {
   std::vector<std::string> mirrors;
   /// For the edit of a stride: what the element takes in this unit, which gets that buffer.
   std::optional<std::uint64_t> elementBytes;
+  /// The file and name of that buffer. Without `elementBytes`, its element is unknown here.
+  std::optional<std::pair<std::string, std::string>> buffer;
 };
 
 /// Tries those of `all` that are `chosen` in one unit, of which `shader` is the preprocessed text.

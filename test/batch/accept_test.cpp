@@ -145,7 +145,7 @@ TEST(Rejecting, TheSuggestedCommandSparesAnotherPartner) {
   sandbox.write("src/fog.cpp", sandbox.read(fogHeaderPath) + "auto fog = \"shaders/fog.hlsl\";");
   sandbox.write("tool/fog.cpp", sandbox.read("src/fog.cpp"));
   sandbox.write(fogHeaderPath, "");
-  editFile(sandbox, "tool/fog.cpp", "float density", "int density");
+  editFile(sandbox, "tool/fog.cpp", "float pad[2];", "");
   followSuggestion(sandbox);
   EXPECT_THAT(verdictCounts(sandbox),
               AllOf(HasSubstr(R"("matches":1)"), HasSubstr(R"("differs":0)")));

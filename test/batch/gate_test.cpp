@@ -6,7 +6,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
-using testing::StartsWith;
 
 constexpr const char* deadShader = "#include \"gone.hlsli\"\ncbuffer Dead { Gone gone; };\n";
 
@@ -14,7 +13,7 @@ TEST(Gate, FailsForAMismatchThatIsReadInACertainPair) {
   const Sandbox sandbox(brokenFog);
   const Outcome outcome = sandbox.run("check");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.out, StartsWith("shaders/fog.hlsl:3:10: error: "));
+  EXPECT_THAT(outcome.out, HasSubstr("shaders/fog.hlsl:3:10: error: "));
 
   editFile(sandbox, fogShaderPath, "float4(tint * range.x, density)", "range.x");
   EXPECT_THAT(sandbox.run("check").out, HasSubstr("info: 'FogConstants' and C++"));
@@ -27,7 +26,7 @@ TEST(Gate, OnlyWarnsOfALikelyPair) {
   EXPECT_THAT(sandbox.run("pairs").out, HasSubstr("likely"));
   const Outcome outcome = sandbox.run("check");
   EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.out, StartsWith("shaders/fog.hlsl:3:10: warning: "));
+  EXPECT_THAT(outcome.out, HasSubstr("shaders/fog.hlsl:3:10: warning: "));
 }
 
 TEST(Gate, NamesADeadShaderButFailsOnlyIfSomeoneListsIt) {

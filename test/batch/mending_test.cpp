@@ -136,7 +136,7 @@ TEST(Mending, PadsASharedHeaderForBothLanguages) {
   };
   EXPECT_EQ(check("float a; float pad[3]; float4 b;"),
             "float a; float pad1; float pad2; float pad3; float4 b;");
-  EXPECT_EQ(check("int a; int d; float4 b; float4 e;").find("float4 b"), 38U);
+  EXPECT_EQ(check("int a; int d; float4 b;"), "int a; int d; float pad0; float pad1; float4 b;");
 }
 
 TEST(Mending, MendsAnInferredPairButOnlyWithUnsafeFixes) {

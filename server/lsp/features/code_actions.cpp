@@ -297,7 +297,7 @@ Json codeActionsFor(const Json& params, const Review& review, FixFinder& fixes,
         list.obstacle = *objection;
       continue;
     }
-    hasFix |= action.finding && !action.ignores;
+    hasFix |= action.finding == list.gravest && !action.ignores;
     Json& json = result.emplace_back(list.describe(action));
     if (client.resolvesEdits)
       json["data"] = {{"textDocument", params.at("textDocument")},

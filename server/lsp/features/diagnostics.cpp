@@ -2,6 +2,7 @@
 
 #include "analysis/files/file_kinds.h"
 #include "analysis/files/paths.h"
+#include "analysis/project/unity/stand_ins.h"
 #include "analysis/project/workspace.h"
 #include "server/lsp/review/cpp_members.h"
 
@@ -13,6 +14,7 @@ namespace hlsl_layout::lsp {
 namespace {
 
 constexpr std::size_t relatedAtInclude = 20;
+constexpr int hintSeverity = 4;
 
 Json diagnostic(Json range, Rule rule, Severity severity, std::string message) {
   Json result;
@@ -26,11 +28,10 @@ Json diagnostic(Json range, Rule rule, Severity severity, std::string message) {
 
 /// What the baseline has is only a hint.
 Json diagnostic(Json range, const Finding& finding, std::string message) {
-  constexpr int hint = 4;
   Json result = diagnostic(std::move(range), finding.rule, finding.severity,
                            std::move(message) + (finding.isBaselined ? " (in the baseline)" : ""));
   if (finding.isBaselined)
-    result["severity"] = hint;
+    result["severity"] = hintSeverity;
   return result;
 }
 
@@ -75,6 +76,9 @@ std::string messageOf(const MergedFinding& merged, const Review& review) {
                   merged.message());
   if (!finding.missing || finding.missing->kind == Missing::Kind::EntryPoint)
     return merged.message();
+  if (const std::string advice = adviceOnAbsent(finding.missing->name);
+      review.job().unity && !advice.empty())
+    return format("{0}. {1}", merged.message(), advice);
   return format("{0}; add {1} to \"args\" in {2}, or to a first line \"// dxc:\" of the shader",
                 merged.message(),
                 finding.missing->kind == Missing::Kind::Include
@@ -187,6 +191,8 @@ private:
         documents_.rangeOf(worst.includedAt), finding,
         format(group.size() == 1 ? "in {0}: {1}" : "in {0}: {1}; and {2:N} more like it",
                shortLocation(finding.where), messageOf(worst.merged, review_), group.size() - 1));
+    // The finding itself is listed where it stands, once for all the files that include it.
+    json["severity"] = hintSeverity;
     for (const ShownFinding* shown : group.take_front(relatedAtInclude))
       addRelated(json, documents_.locationOf(shown->merged.finding.where), shown->merged.message());
     add(worst.includedAt, std::string(infoOf(finding.rule).name), std::move(json));
