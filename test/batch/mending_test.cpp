@@ -122,6 +122,8 @@ TEST(Mending, PadsASharedHeaderForBothLanguages) {
     const Sandbox sandbox(R"(#include "c.h"
       ConstantBuffer<C> c;
       float4 main() : SV_Target { return c.b; }
+      //// hlsl-layout.json
+      {"rules": {"cbuffer-padding": "off"}}
       //// main.cpp
       #include "c.h"
       //// c.h
