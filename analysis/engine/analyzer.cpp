@@ -39,6 +39,9 @@ Findings findingsOf(const Analysis& analysis, const Context& context) {
       finding.rule = check.rule;
       finding.severity =
           finding.severity == Severity::Off ? severity : std::min(finding.severity, severity);
+      // That anybody builds it so is a guess, which must not fail a gate.
+      if (context.job.standing != Job::Standing::Known)
+        finding.severity = std::min(finding.severity, Severity::Warning);
       if (finding.causes.empty() && finding.owner &&
           isOfKind(finding.owner.file->path(), kinds::hostProgram) &&
           !analysis.unit.fileAt(finding.owner.file->path()))

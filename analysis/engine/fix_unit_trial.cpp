@@ -135,13 +135,13 @@ private:
 
   /// What can be told without applying the fix.
   bool passesReading(const SeenFix& seen) {
-    const auto& provider = job_.options.provider;
-    if (provider && llvm::any_of(seen.fix.edits, [&](const TextEdit& edit) {
-          return provider->isReadOnly(edit.range.file->path());
-        })) {
-      object(seen, "the file is not the project's own", true);
-      return false;
-    }
+    if (const auto& provider = job_.options.provider)
+      for (const TextEdit& edit : seen.fix.edits)
+        if (const std::string_view obstacle = provider->obstacleToEdit(edit.range);
+            !obstacle.empty()) {
+          object(seen, std::string(obstacle), true);
+          return false;
+        }
     const bool editsShader = seen.promise != FixPromise::Mends ||
                              llvm::any_of(seen.fix.edits, [&](const TextEdit& edit) {
                                return before_->unit.fileAt(edit.range.file->path()) != nullptr;

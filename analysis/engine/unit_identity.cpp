@@ -19,6 +19,7 @@ std::string summaryOf(const Shader& shader, const CompileOptions& options) {
 
 UnitIdentity identityOf(const Shader& shader, const Job& job, SourceStore& store) {
   std::string text = job.file + job.region + summaryOf(shader, job.options);
+  text += format(" {0} {1}", static_cast<int>(job.standing), llvm::join(job.unsureMacros, " "));
   if (job.otherTarget)
     text += summaryOf(Shader(store.read(job.file), *job.otherTarget, store), *job.otherTarget);
   // Variants that are alike today may have been locked apart.

@@ -26,8 +26,13 @@ public:
 
   /// Directives and constants that go before the main file.
   virtual std::string prelude() const { return {}; }
+  struct Region {
+    SourceRange range;
+    /// What the compiler gets for it, with every byte in its place. Empty for its own text.
+    std::string spelling;
+  };
   /// The parts of the main file that are compiled, in their order. Unset for all of it.
-  virtual std::optional<std::vector<SourceRange>> regionsOf(const SourceFile&) const {
+  virtual std::optional<std::vector<Region>> regionsOf(const SourceFile&) const {
     return std::nullopt;
   }
   /// The text as the compiler gets it, with every byte in its place. Unset if it is unchanged.
@@ -48,6 +53,10 @@ public:
 
   /// A file that users do not edit, so that nothing is reported in it.
   virtual bool isReadOnly(std::string_view) const { return false; }
+  /// Why HLSL cannot simply be written at this place; empty if it can.
+  virtual std::string_view obstacleToEdit(const SourceRange& place) const {
+    return isReadOnly(place.file->path()) ? "the file is not the project's own" : "";
+  }
 };
 
 } // namespace hlsl_layout

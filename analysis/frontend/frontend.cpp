@@ -7,6 +7,7 @@
 #include "analysis/frontend/types/buffers.h"
 #include "analysis/model/text.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 
@@ -19,6 +20,82 @@ std::optional<Unknown> firstOf(const std::vector<Unknown>& reasons) {
 
 } // namespace
 
+/// All that does not hang on the entry point.
+class Shader::Reading {
+public:
+  Reading(const Preprocessed& source, const CompileOptions& options, MeaningsCache& cache,
+          const Extras& extras)
+      : outline_(source.tokens), lookup_(outline_),
+        need_(outline_, lookup_,
+              [&](DeclarationId id) {
+                return extras.wantsStruct && extras.wantsStruct(outline_.siteOf(id).name);
+              }),
+        skeleton_(printSkeleton(outline_, need_, source.packMatrix, options)),
+        meanings_(cache.meaningsOf(skeleton_.text)),
+        faults_(findFaults(source, outline_, lookup_, need_, skeleton_, *meanings_)),
+        types_(outline_, skeleton_, *meanings_, faults_), program_(outline_, lookup_),
+        calls_(program_), entryPoints_(calls_, need_, types_, faults_, source), kernels_(program_),
+        droppedOrientations_(findDroppedOrientations(outline_, lookup_, need_, options)) {}
+
+  void addTo(Unit& unit, const Preprocessor& preprocessor, const Extras& extras) {
+    const Preprocessed& source = preprocessor.result();
+    unit.problems = source.absences;
+    llvm::append_range(unit.problems, source.losses);
+    llvm::append_range(unit.problems, faults_.betweenDeclarations);
+    unit.buffers = findBuffers(outline_, need_, types_, unit.options, firstOf(unit.problems));
+    unit.droppedOrientations = droppedOrientations_;
+    addStructs(unit);
+    const Declarations functions = entryPoints_.addTo(unit);
+    unit.pipeline = pipelineOf(unit, functions);
+    unit.mayHaveKernels = kernels_.mayHaveKernels(unit);
+    if (extras.wantsKernels && unit.mayHaveKernels)
+      unit.kernels = std::make_shared<Kernels>(kernels_.lower(unit, functions));
+    addHiddenEntryPoints(unit, outline_, preprocessor);
+    if (const SourceFile* file = unit.fileAt(extras.usesIn))
+      unit.uses = findNameUses(program_, *file);
+  }
+
+private:
+  void addStructs(Unit& unit) {
+    for (const DeclarationId id : need_.roots()) {
+      if (!outline_.is(id, DeclarationKind::Record))
+        continue;
+      NamedStruct& named = unit.structs.emplace_back();
+      named.contents = types_.fieldOf(id, named.unknown);
+      named.contents.name = named.contents.name.empty() ? elementSpelling(named.contents.type)
+                                                        : outline_.qualifiedName(id);
+    }
+  }
+
+  /// Kernels differ in theirs only by a root signature.
+  std::shared_ptr<const Pipeline> pipelineOf(const Unit& unit, const Declarations& functions) {
+    const bool isPlainKernel =
+        unit.options.profile && unit.options.profile->stage == Stage::Compute &&
+        functions.size() == 1 && functions.front() != noDeclaration &&
+        !findAttribute(outline_.tokens(), outline_[functions.front()], "RootSignature");
+    if (isPlainKernel && kernelsPipeline_)
+      return kernelsPipeline_;
+    auto pipeline = std::make_shared<Pipeline>(readPipeline(unit, calls_, types_));
+    if (isPlainKernel)
+      kernelsPipeline_ = pipeline;
+    return pipeline;
+  }
+
+  const Outline outline_;
+  const NameLookup lookup_;
+  const Need need_;
+  const Skeleton skeleton_;
+  const std::shared_ptr<const Meanings> meanings_;
+  const Faults faults_;
+  DeclaredTypes types_;
+  Program program_;
+  Calls calls_;
+  EntryPointReader entryPoints_;
+  KernelLowerer kernels_;
+  const std::vector<DroppedOrientation> droppedOrientations_;
+  std::shared_ptr<const Pipeline> kernelsPipeline_;
+};
+
 Shader::Shader(const std::shared_ptr<const SourceFile>& file, CompileOptions options,
                SourceStore& store)
     : options_(std::move(options)), path_(file->path()),
@@ -27,7 +104,14 @@ Shader::Shader(const std::shared_ptr<const SourceFile>& file, CompileOptions opt
 Shader::~Shader() = default;
 
 bool Shader::update(const std::shared_ptr<const SourceFile>& file, SourceStore& store) {
+  reading_ = nullptr;
+  fingerprint_.reset();
   return preprocessor_->update(file, store);
+}
+
+void Shader::aimAt(const std::optional<std::string>& entryPoint) {
+  options_.entryPoint = entryPoint;
+  keepsReading_ = true;
 }
 
 const Tokens& Shader::tokens() const {
@@ -35,6 +119,8 @@ const Tokens& Shader::tokens() const {
 }
 
 std::pair<std::uint64_t, std::uint64_t> Shader::fingerprint() const {
+  if (fingerprint_)
+    return *fingerprint_;
   const Preprocessed& source = preprocessor_->result();
   std::string text = source.refusal ? source.refusal->reason : "";
   const auto addNumber = [&](std::uint64_t number) {
@@ -51,14 +137,14 @@ std::pair<std::uint64_t, std::uint64_t> Shader::fingerprint() const {
   for (const PackMatrixPragma& pragma : source.packMatrix)
     addNumber((std::uint64_t{pragma.from} * 2) +
               (pragma.orientation == Orientation::RowMajor ? 1 : 0));
-  for (const Unknown& loss : source.losses)
+  for (const Unknown& loss : llvm::concat<const Unknown>(source.losses, source.absences))
     text += loss.reason + std::to_string(loss.where.begin);
   for (const TokenError& error : source.tokenErrors)
     addNumber(error.at);
   for (const TokenSpan doubt : source.doubts)
     addNumber((std::uint64_t{doubt.begin} << 32U) | doubt.end);
   const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
-  return {hash.high64, hash.low64};
+  return fingerprint_.emplace(hash.high64, hash.low64);
 }
 
 Unit Shader::read(MeaningsCache& cache, const Extras& extras) const {
@@ -71,40 +157,12 @@ Unit Shader::read(MeaningsCache& cache, const Extras& extras) const {
     return unit;
   }
 
-  const Outline outline(source.tokens);
-  const NameLookup lookup(outline);
-  const Need need(outline, lookup, [&](DeclarationId id) {
-    return extras.wantsStruct && extras.wantsStruct(outline.siteOf(id).name);
-  });
-  const Skeleton skeleton = printSkeleton(outline, need, source.packMatrix, options_);
-  const std::shared_ptr<const Meanings> meanings = cache.meaningsOf(skeleton.text);
-  const Faults faults = findFaults(source, outline, lookup, need, skeleton, *meanings);
-  DeclaredTypes types(outline, skeleton, *meanings, faults);
-
-  const std::optional<Unknown> lost = firstOf(source.losses);
-  unit.buffers = findBuffers(outline, need, types, options_,
-                             lost ? lost : firstOf(faults.betweenDeclarations));
-  unit.droppedOrientations = findDroppedOrientations(outline, lookup, need, options_);
-  for (const DeclarationId id : need.roots()) {
-    if (!outline.is(id, DeclarationKind::Record))
-      continue;
-    NamedStruct& named = unit.structs.emplace_back();
-    named.contents = types.fieldOf(id, named.unknown);
-    named.contents.name = named.contents.name.empty() ? elementSpelling(named.contents.type)
-                                                      : outline.qualifiedName(id);
-  }
-  Program program(outline, lookup);
-  Calls calls(program);
-  addEntryPoints(unit, calls, need, types, faults, lost);
-  unit.pipeline = std::make_shared<Pipeline>(readPipeline(unit, calls, types));
-  unit.mayHaveKernels = mayHaveKernels(unit, source.tokens);
-  if (extras.wantsKernels && unit.mayHaveKernels)
-    unit.kernels = std::make_shared<Kernels>(lowerEntryPoints(unit, program));
-  addHiddenEntryPoints(unit, outline, *preprocessor_);
-  if (const SourceFile* file = unit.fileAt(extras.usesIn))
-    unit.uses = findNameUses(program, *file);
-  unit.problems = source.losses;
-  llvm::append_range(unit.problems, faults.betweenDeclarations);
+  std::unique_ptr<Reading> reading = keepsReading_ ? std::move(reading_) : nullptr;
+  if (!reading)
+    reading = std::make_unique<Reading>(source, options_, cache, extras);
+  reading->addTo(unit, *preprocessor_, extras);
+  if (keepsReading_)
+    reading_ = std::move(reading);
   return unit;
 }
 

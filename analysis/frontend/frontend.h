@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -38,6 +39,9 @@ public:
   const Tokens& tokens() const;
   /// Moves on to a later version of the file where that saves work. After false, it is of no use.
   [[nodiscard]] bool update(const std::shared_ptr<const SourceFile>& file, SourceStore& store);
+  /// Makes it the shader of another entry point. From then on it keeps what it has read, so that it
+  /// is for one thread at a time, and all `Extras` must pick the same structs.
+  void aimAt(const std::optional<std::string>& entryPoint);
 
   /// Equal for variants of one file whose macros came to the same tokens in the same places.
   std::pair<std::uint64_t, std::uint64_t> fingerprint() const;
@@ -45,9 +49,14 @@ public:
   Unit read(MeaningsCache& cache, const Extras& extras = {}) const;
 
 private:
+  class Reading;
+
   CompileOptions options_;
   std::string path_;
   std::unique_ptr<Preprocessor> preprocessor_;
+  bool keepsReading_ = false;
+  mutable std::unique_ptr<Reading> reading_;
+  mutable std::optional<std::pair<std::uint64_t, std::uint64_t>> fingerprint_;
 };
 
 } // namespace hlsl_layout

@@ -22,7 +22,7 @@ struct Budget {
   /// 0 for a stage that has no groupshared memory.
   std::uint64_t limit = 0;
   bool stageHasGroupshared = false;
-  /// If set, no sum below means anything.
+  /// If set, the sums are of what could be read, so that only `exactBytes` holds, as a least.
   std::optional<Unknown> unknown;
   /// The largest first.
   std::vector<Contribution> contributions;

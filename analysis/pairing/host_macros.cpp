@@ -121,14 +121,23 @@ std::optional<Unknown> doubtByHostMacro(const Mirror& mirror, const Unit& unit, 
   Steering names = steeringOf(*mirror.root);
   if (!mirror.members || !haveSameLengths(*mirror.members))
     names.conditions.merge(names.lengths);
+  const auto doubt = [](const std::string& macro, const std::string& why) {
+    return Unknown{
+        format("the layouts differ, but the shader's hangs on the macro '{0}', {1}; give "
+               "its value with -D or as 'variants'",
+               macro, why),
+        {},
+        Missing{Missing::Kind::Macro, macro}};
+  };
+  for (const std::string& name : names.conditions)
+    if (job.unsureMacros.contains(name))
+      return doubt(name, "and nothing tells which of its values goes with this struct");
   for (const std::string& name : names.conditions)
     if (const SourceRange mention = catalog.mentionOf(name);
         mention && !job.options.defines.contains(name) &&
         !llvm::is_contained(llvm::make_first_range(job.variant), name) &&
         llvm::none_of(unit.files, [&](const auto& file) { return alwaysDefines(*file, name); }))
-      return Unknown{format("the layouts differ, but the shader's hangs on the macro '{0}', which "
-                            "the program may set ({1}); give its value with -D or as 'variants'",
-                            name, shortLocation(mention))};
+      return doubt(name, format("which the program may set ({0})", shortLocation(mention)));
   return std::nullopt;
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/files/paths.h"
 #include "analysis/model/text.h"
 #include "analysis/pairing/traced_candidates.h"
+#include "analysis/project/literals/shader_literals.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -72,6 +73,8 @@ public:
             cache.catalog().isIncluded(mirror.hlslWhere.file->path());
     for (const auto& file : unit.files)
       ownFiles_.insert(file->path());
+    if (!findShaderLiterals(unit.mainFile()).empty())
+      ownFiles_.erase(unit.mainFile().path());
   }
 
   void addBuffer(const Buffer& buffer, const Placed& root) {

@@ -4,8 +4,10 @@
 #include "analysis/model/compile_options.h"
 #include "analysis/project/settings.h"
 
+#include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -21,6 +23,15 @@ using Variant = std::vector<std::pair<std::string, std::string>>;
 
 /// One file with one set of arguments: a unit before it is read.
 struct Job {
+  /// How sure it is that anybody builds the shader so.
+  enum class Standing : std::uint8_t {
+    Known,
+    /// It has macros that were made up, as the shader stops at an `#error` without them.
+    Guessed,
+    /// Its macros were made up to bring out buffers that the file's other jobs lack.
+    Extra,
+  };
+
   /// Canonical.
   std::string file;
   /// Merged, as users would type them.
@@ -51,6 +62,14 @@ struct Job {
   /// The same build of the same file for each other graphics stage, where it is plain which that
   /// is.
   std::vector<CompileOptions> otherStages;
+  Standing standing = Standing::Known;
+  /// The macros that were made up, or to which the program gives several values. Nothing tells
+  /// which of the host's structs goes with this job's value.
+  std::set<std::string> unsureMacros;
+  /// Its text is a string literal of the host program's.
+  bool isLiteral = false;
+  /// What the user typed after `--`, for a command that is suggested.
+  std::vector<std::string> typedArgs;
 
   /// Where its project file stands, or would be written.
   const std::string& projectFolder() const {

@@ -6,9 +6,12 @@
 #include "analysis/files/paths.h"
 #include "analysis/input/dxc_arguments.h"
 #include "analysis/model/limits.h"
+#include "analysis/project/idle_arguments.h"
 #include "analysis/project/inferred/inferred_build.h"
 #include "analysis/project/inferred/root_finder.h"
 #include "analysis/project/inferred/shader_kind.h"
+#include "analysis/project/inferred/unread_shaders.h"
+#include "analysis/project/literals/literal_source.h"
 #include "analysis/project/lock.h"
 #include "analysis/project/project.h"
 #include "analysis/project/unity/unity_compiler.h"
@@ -105,55 +108,17 @@ public:
   SourceStore& store() { return store_; }
 
   std::vector<Job> jobsFor(const SourceFile& file) {
-    const auto [project, recipes] = listingOf(file.path());
-    const Arguments firstLine{argumentsInFirstLine(file), folderOf(file.path()), {file.path()}};
-    const std::string root = rootFor(file.path(), project);
-    InferredBuild* const build =
-        project && project->saysHowToCompile ? nullptr : &inferredFor(root);
-    Job blank{.file = file.path(),
-              .lock = lockFor(file.path(), project),
-              .root = root,
-              .isOptional = optional_.contains(file.path())};
-    if (project)
-      blank.settings = project->settings;
-    else if (unity_.isInUnityTree(file.path()) &&
-             store_.find(joinPath(unity_.rootOf(file.path()), "Assets")))
-      blank.root = unity_.rootOf(file.path());
-
-    const bool isUnitys = unity_.compiles(file);
     std::vector<Job> jobs;
-    for (const ShaderToolsLayer& tools : toolLayersFor(file.path(), recipes.empty())) {
-      // What the user has stated, over what was worked out.
-      const auto jobsOver = [&](const std::vector<Arguments>& inferred) {
-        Job base = blank;
-        addArguments(base, defaults_);
-        for (const Arguments& arguments : inferred)
-          addArguments(base, arguments);
-        std::vector<Job> made = statedJobs(std::move(base), tools, project, recipes);
-        for (Job& job : made) {
-          addArguments(job, firstLine);
-          addArguments(job, overrides_);
-        }
-        return made;
-      };
-      std::vector<Job> stated = jobsOver({});
-      if (isUnitys) {
-        for (const Job& job : stated)
-          llvm::append_range(jobs, unity_.jobsFor(file, job, inferredFor(root).includes()));
-        continue;
-      }
-      // Whoever names a profile or an entry point has written out a command line.
-      const bool isComplete = llvm::any_of(
-          stated, [](const Job& job) { return job.options.profile || job.options.entryPoint; });
-      const Arguments macros = build ? build->languageMacrosOf(file) : Arguments{};
-      const std::vector<Arguments> runs = isComplete ? std::vector<Arguments>(1)
-                                          : build    ? build->runsOf(file)
-                                                     : std::vector{Arguments{stageBySuffix(file)}};
-      for (const Arguments& run : runs) {
-        const bool addsNothing = run.words.empty() && macros.words.empty();
-        std::vector<Job> made = addsNothing ? stated : jobsOver({macros, run});
-        for (Job& job : made) {
-          job.options.provider = build ? build->includes() : nullptr;
+    if (findShaderLiterals(file).empty()) {
+      jobs = jobsOfText(file, unity_.compiles(file));
+    } else {
+      const auto known = std::make_shared<FileLiterals>(file);
+      for (const auto [index, literal] : llvm::enumerate(known->literals)) {
+        for (Job& job : jobsOfText(SourceFile(file.path(), literal.text), false)) {
+          job.region = literal.name;
+          job.isLiteral = true;
+          job.options.provider =
+              std::make_shared<LiteralSource>(known, index, job.options.provider);
           jobs.push_back(std::move(job));
         }
       }
@@ -220,6 +185,8 @@ public:
               .push_back(canonical);
       });
     }
+    collectProblem(listing, folder, [&] { addLiterals(folder, listing); });
+    addOthers(files, listing);
     for (auto* paths : {&listing.shaders, &listing.unlisted}) {
       llvm::sort(*paths);
       paths->erase(llvm::unique(*paths), paths->end());
@@ -236,6 +203,68 @@ public:
   std::vector<std::string> takeNotes() { return std::exchange(notes_, {}); }
 
 private:
+  std::vector<Job> jobsOfText(const SourceFile& file, bool isUnitys) {
+    const auto [project, recipes] = listingOf(file.path());
+    const Arguments firstLine{argumentsInFirstLine(file), folderOf(file.path()), {file.path()}};
+    const std::string root = rootFor(file.path(), project);
+    InferredBuild& tree = inferredFor(root);
+    InferredBuild* const build = project && project->saysHowToCompile ? nullptr : &tree;
+    Job blank{.file = file.path(),
+              .lock = lockFor(file.path(), project),
+              .root = root,
+              .isOptional = optional_.contains(file.path())};
+    if (project)
+      blank.settings = project->settings;
+    else if (unity_.isInUnityTree(file.path()) &&
+             store_.find(joinPath(unity_.rootOf(file.path()), "Assets")))
+      blank.root = unity_.rootOf(file.path());
+    Job bare;
+    addArguments(bare, firstLine);
+    addArguments(bare, overrides_);
+    // Nobody has chosen this shader's macros, so its program may.
+    bool areMacrosOpen = !isUnitys && bare.options.defines.empty();
+
+    std::vector<Job> jobs;
+    for (const ShaderToolsLayer& tools : toolLayersFor(file.path(), recipes.empty())) {
+      // What the user has stated, over what was worked out.
+      const auto jobsOver = [&](const std::vector<Arguments>& inferred) {
+        Job base = blank;
+        addArguments(base, defaults_);
+        for (const Arguments& arguments : inferred)
+          addArguments(base, arguments);
+        std::vector<Job> made = statedJobs(std::move(base), tools, project, recipes);
+        for (Job& job : made) {
+          addArguments(job, firstLine);
+          addArguments(job, overrides_);
+        }
+        return made;
+      };
+      std::vector<Job> stated = jobsOver({});
+      if (isUnitys) {
+        for (const Job& job : stated)
+          llvm::append_range(jobs, unity_.jobsFor(file, job, tree.includes()));
+        continue;
+      }
+      // Whoever names a profile or an entry point has written out a command line.
+      const bool isComplete = llvm::any_of(
+          stated, [](const Job& job) { return job.options.profile || job.options.entryPoint; });
+      const Arguments macros = build ? build->languageMacrosOf(file) : Arguments{};
+      const std::vector<Arguments> runs = isComplete ? std::vector<Arguments>(1)
+                                          : build    ? build->runsOf(file)
+                                                     : std::vector{Arguments{stageBySuffix(file)}};
+      for (const Arguments& run : runs) {
+        const bool addsNothing = run.words.empty() && macros.words.empty();
+        std::vector<Job> made = addsNothing ? stated : jobsOver({macros, run});
+        for (Job& job : made) {
+          job.options.provider = build ? build->includes() : nullptr;
+          jobs.push_back(std::move(job));
+        }
+      }
+      areMacrosOpen &= !isComplete && !(build && build->isBuiltWithStage(file));
+    }
+    return areMacrosOpen && jobs.size() == 1 ? tree.withProgramsMacros(file, jobs.front()) : jobs;
+  }
+
   static std::vector<Job> statedJobs(Job base, const ShaderToolsLayer& tools,
                                      const Project* project,
                                      const std::vector<const Recipe*>& recipes) {
@@ -296,6 +325,37 @@ private:
     }
   }
 
+  /// A project that lists its shaders has named all that it wants.
+  void addLiterals(const std::string& folder, ShaderListing& listing) {
+    const Project* const outer = projectAbove(folder);
+    if (outer && outer->listsShaders)
+      return;
+    const std::string root = outer ? roots_.rootOfProject(outer->folder()) : roots_.rootOf(folder);
+    for (const std::string& path : inferredFor(root).program().filesWithShaders()) {
+      const Project* project = isInside(path, folder) ? projectAbove(folderOf(path)) : nullptr;
+      if (isInside(path, folder) &&
+          !(project && (project->listsShaders || project->excludes(path)))) {
+        listing.shaders.push_back(path);
+        optional_.insert(path);
+      }
+    }
+  }
+
+  void addOthers(const FileListing& files, ShaderListing& listing) {
+    const auto addUnlessExcluded = [&](const std::string& path, std::vector<std::string>& paths) {
+      collectProblem(listing, path, [&] {
+        if (const Project* project = projectAbove(folderOf(path));
+            !(project && project->excludes(path)) && !leftOut_.contains(path))
+          paths.push_back(store_.canonical(path));
+      });
+    };
+    for (const ListedFile& file : files.files)
+      if (file.kind == FileKind::ShaderHeader)
+        addUnlessExcluded(file.path, listing.headers);
+    for (const std::string& path : findUnreadShaders(files.files, store_))
+      addUnlessExcluded(path, listing.unread);
+  }
+
   /// What cannot be searched fails nothing, unless it is all that the user named.
   void passOver(const UnreadablePath& unreadable, const std::string& searched) {
     const std::string& path = unreadable.path;
@@ -340,6 +400,12 @@ private:
   /// A search of a whole project takes in what it lists outside its folder.
   void addListed(const Project& project, const std::string& folder, ShaderListing& listing) {
     const bool isWhole = isInside(project.folder(), folder);
+    for (const FileError& idle :
+         isWhole ? idleArgumentsOf(project, store_) : std::vector<FileError>()) {
+      note(format("{0}:{1}: {2}.", relativePath(idle.origin().path, folder), idle.origin().line,
+                  idle.reason()));
+      listing.idleArguments.push_back(idle);
+    }
     const auto isWanted = [&](const std::string& path) {
       return (isWhole || isInside(path, folder)) && !project.excludes(path);
     };

@@ -19,8 +19,14 @@ struct ShaderListing {
   std::vector<std::string> shaders;
   /// Shaders that their project neither lists nor excludes.
   std::vector<std::string> unlisted;
+  /// Those with the suffix of a shader's header, whether or not any includes them.
+  std::vector<std::string> headers;
+  /// Files that look like shaders, in a language or a format that we do not read.
+  std::vector<std::string> unread;
   /// Broken project and build files, and what they list in vain.
   std::vector<FileError> problems;
+  /// What project files say to no effect. It fails nothing.
+  std::vector<FileError> idleArguments;
 };
 
 /// Knows how each shader is compiled. It reads each project and build file once, through a store

@@ -8,8 +8,12 @@
 
 namespace hlsl_layout {
 
-void checkCommentSwallowsLine(const Analysis& analysis, const Context&, Findings& findings) {
+void checkCommentSwallowsLine(const Analysis& analysis, const Context& context,
+                              Findings& findings) {
   std::set<std::string_view> seen;
+  // Of a file with a shader in a string, only that string is compiled.
+  if (context.job.isLiteral && analysis.mirrors.empty())
+    seen.insert(context.job.file);
   for (const auto& file : llvm::concat<const std::shared_ptr<const SourceFile>>(
            analysis.unit.files, analysis.otherFiles)) {
     // C# splices no lines.

@@ -1,28 +1,53 @@
 #include "analysis/measure/checks.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <set>
 
 namespace hlsl_layout {
 
-void checkSyntax(const Analysis& analysis, const Context&, Findings& findings) {
-  std::set<std::tuple<const SourceFile*, std::uint32_t, std::string>> seen;
-  const auto add = [&](const std::optional<Unknown>& problem) {
-    if (problem && seen.emplace(problem->where.file, problem->where.begin, problem->reason).second)
-      findings.push_back({.where = problem->where,
-                          .message = problem->reason,
-                          .isUnanswered = true,
-                          .missing = problem->missing});
+namespace {
+
+bool isAbsence(const Unknown& unknown, const Unit& unit) {
+  return unknown.missing && unknown.missing->kind == Missing::Kind::Include &&
+         llvm::is_contained(unit.problems, unknown);
+}
+
+/// `$Globals` and groupshared totals are left out where an absent include may add to them.
+std::vector<Unknown> unknownDeclarationsOf(const Analysis& analysis) {
+  const Unit& unit = analysis.unit;
+  std::vector<Unknown> unknowns;
+  const auto add = [&](const std::optional<Unknown>& unknown, bool isSharedWithIncludes) {
+    if (unknown && !(isSharedWithIncludes && isAbsence(*unknown, unit)))
+      unknowns.push_back(*unknown);
   };
-  for (const Unknown& problem : analysis.unit.problems)
-    add(problem);
+  for (const Unknown& problem : unit.problems)
+    add(problem, true);
   // Function bodies are not judged, so what is unknown in them is no finding.
   for (const BufferLayout& layout : analysis.buffers)
     if (!layout.buffer->isLocal)
-      add(layout.unknown);
-  for (const GroupsharedVariable& variable : analysis.unit.groupshared)
-    add(variable.unknown);
+      add(layout.unknown, layout.buffer->name() == "$Globals");
+  for (const GroupsharedVariable& variable : unit.groupshared)
+    add(variable.unknown, false);
   for (const Budget& budget : analysis.budgets)
-    add(budget.unknown);
+    add(budget.unknown, static_cast<bool>(budget.entry->site.statement));
+  return unknowns;
+}
+
+} // namespace
+
+void checkSyntax(const Analysis& analysis, const Context& context, Findings& findings) {
+  // That a guess does not compile is no fault of the shader's.
+  if (context.job.standing == Job::Standing::Extra)
+    return;
+  const std::vector<Unknown> unknowns = unknownDeclarationsOf(analysis);
+  std::set<std::tuple<const SourceFile*, std::uint32_t, std::string>> seen;
+  for (const Unknown& problem : llvm::concat<const Unknown>(analysis.unit.problems, unknowns))
+    if (seen.emplace(problem.where.file, problem.where.begin, problem.reason).second)
+      findings.push_back({.where = problem.where,
+                          .message = problem.reason,
+                          .isUnanswered = !unknowns.empty() || !context.job.isOptional,
+                          .missing = problem.missing});
 }
 
 } // namespace hlsl_layout

@@ -24,11 +24,16 @@ std::string largestOf(const Budget& budget) {
 
 std::optional<Finding> judgeBudget(const Budget& budget, const Settings& settings) {
   const std::uint64_t limit = effectiveLimit(budget, settings);
-  const bool isOver = budget.bytes > limit;
+  // What an absent include holds can only add to the total.
+  const bool isOpenEnded = budget.unknown && budget.unknown->missing &&
+                           budget.unknown->missing->kind == Missing::Kind::Include &&
+                           budget.exactBytes > limit;
+  const std::uint64_t bytes = isOpenEnded ? budget.exactBytes : budget.bytes;
+  const bool isOver = bytes > limit;
   const bool isClose = settings.groupsharedWarnPercent && budget.bytes > 0 &&
                        100 * static_cast<double>(budget.bytes) >=
                            *settings.groupsharedWarnPercent * static_cast<double>(limit);
-  if (budget.unknown || !budget.stageHasGroupshared || !(isOver || isClose))
+  if ((budget.unknown && !isOpenEnded) || !budget.stageHasGroupshared || !(isOver || isClose))
     return std::nullopt;
   const EntryPoint& entry = *budget.entry;
   const std::string whose = limit < budget.limit  ? "the project's budget"
@@ -38,12 +43,12 @@ std::optional<Finding> judgeBudget(const Budget& budget, const Settings& setting
       .severity = isOver ? Severity::Off : Severity::Warning,
       .where = entry.site.name,
       .message = format(
-          "'{0}' uses {1:N} bytes of groupshared memory, {2:N} {3} {4} of {5:N}; largest: {6}",
-          entry.name, budget.bytes, isOver ? budget.bytes - limit : limit - budget.bytes,
+          "'{0}' uses {1}{2:N} bytes of groupshared memory, {3:N} {4} {5} of {6:N}; largest: {7}",
+          entry.name, isOpenEnded ? "at least " : "", bytes, isOver ? bytes - limit : limit - bytes,
           isOver ? "over" : "short of", whose, limit, largestOf(budget)),
       .owner = entry.site.statement,
       .subject = entry.name + (isOver ? " over" : " close"),
-      .magnitude = budget.bytes};
+      .magnitude = bytes};
   if (isOver && budget.exactBytes <= limit)
     finding.message += format("; this is an upper bound, as DXC may optimise away up to {0}",
                               counted(budget.bytes - budget.exactBytes, "byte"));

@@ -49,7 +49,7 @@ int runBaseline(Inputs inputs) {
   UnitWork work{.runsGroups = true};
   work.digest = [](const Analysis& analysis, const Context& context, UnitResult& result) {
     if (comparesMirrors(*context.job.settings))
-      result.pairs = pairRowsOf(analysis);
+      result.pairs = pairRowsOf(analysis, context.job);
   };
   work.consume = [&](std::span<const Job> jobs, std::size_t index, const UnitResult& result) {
     const std::string folder = baselineFolderFor(jobs[index], baselines, plan.store());

@@ -33,7 +33,8 @@ void BaselineTally::add(const Job& job, const UnitResult& result) {
 
   for (const Finding& finding : result.findings) {
     // The shader's own entry stands for what it cannot answer.
-    if (finding.isUnanswered && (finding.rule != Rule::MirrorMismatch || isExcused(result, job)))
+    if (finding.rule == Rule::Syntax ||
+        (finding.isUnanswered && (finding.rule != Rule::MirrorMismatch || isExcused(result, job))))
       continue;
     KnownFinding known{finding.severity, finding.magnitude};
     for (const FindingCause& cause : finding.causes)

@@ -3,6 +3,7 @@
 #include "server/batch/dependents.h"
 #include "server/batch/finding_collector.h"
 #include "server/batch/fixer.h"
+#include "server/batch/reach_tally.h"
 #include "server/batch/terminal.h"
 #include "server/render/github_report.h"
 #include "server/render/json_report.h"
@@ -38,6 +39,7 @@ struct CheckOutcome {
   std::map<std::string, std::string> passedOver;
   PairTable pairs;
   std::unique_ptr<CoverageTally> coverage = std::make_unique<CoverageTally>();
+  std::unique_ptr<ReachTally> reach = std::make_unique<ReachTally>();
   /// Of each project, the buffers and structs of its named pairs.
   std::map<std::shared_ptr<const Settings>, std::set<std::string>> mirrored;
 };
@@ -81,8 +83,9 @@ CheckOutcome checkUnits(UnitRunner& runner, SourceStore& store, BaselineCheck& b
   UnitWork work{.showsProgress = !isJson || !llvm::outs().is_displayed(), .runsGroups = true};
   work.digest = [&](const Analysis& analysis, const Context& context, UnitResult& result) {
     outcome.coverage->add(analysis);
+    outcome.reach->add(analysis, context.job);
     if (comparesMirrors(*context.job.settings))
-      result.pairs = pairRowsOf(analysis);
+      result.pairs = pairRowsOf(analysis, context.job);
     if (isJson)
       result.text = answersAsJson(analysis, *context.job.settings, style);
   };
@@ -101,10 +104,12 @@ CheckOutcome checkUnits(UnitRunner& runner, SourceStore& store, BaselineCheck& b
     collector.add(jobs, index, result);
   };
   runner.run(runner.plan().shaders(), store, work);
+  outcome.reach->addUnreadBuffers(runner.plan().headers(), store, outcome.pairs);
   outcome.findings = collector.take();
   baselines.settle(outcome.findings);
   if (isJson) {
     nlohmann::ordered_json totals = totalsAsJson(outcome, style);
+    totals.update(outcome.reach->asJson(runner.plan(), style));
     if (baselines.isUsed())
       totals["baseline"] = baselines.asJson(style);
     json.close(totals);
@@ -149,6 +154,7 @@ void printSummary(const Plan& plan, const CheckOutcome& outcome, const CheckOpti
     printNote(format("Skipped {0} that the project file neither lists nor excludes, such as {1}.",
                      counted(plan.unlisted().size(), "shader"),
                      style.path(plan.unlisted().front())));
+  llvm::for_each(outcome.reach->lines(plan, style), printNote);
   printPassedOver(outcome, options.listsInfo, style);
   for (const std::string& line : outcome.coverage->lines(style, options.listsInfo))
     printNote(line);

@@ -25,6 +25,8 @@ struct Inputs {
   bool heedsBaselines = true;
   /// A path that is a header or host code stands for the shaders that depend on it.
   bool followsDependents = false;
+  /// False for a command that writes layouts down, which no guess at a build may add to.
+  bool takesExtraVariants = true;
 };
 
 enum class ShowFormat : std::uint8_t { Text, Json, Html, Llvm };
@@ -71,7 +73,7 @@ int runPairs(const Inputs& inputs, const PairsOptions& options);
 int runExplain(const std::string& name);
 
 /// 1 if a layout is unknown; that shader's entry then stays as it was.
-int runLock(const Inputs& inputs);
+int runLock(Inputs inputs);
 
 int runBaseline(Inputs inputs);
 

@@ -15,9 +15,10 @@ void FindingCollector::add(std::span<const Job> jobs, std::size_t index, const U
     merger_.emplace(jobs);
   std::vector<Finding> findings = result.findings;
   // A shader that a search merely found may be dead, or lack a submodule.
-  if (isExcused(result, jobs[index]))
-    std::erase_if(findings, [](const Finding& finding) {
-      return finding.isUnanswered || finding.rule == Rule::Syntax;
+  const bool isExcusedHere = isExcused(result, jobs[index]);
+  if (jobs[index].isOptional)
+    std::erase_if(findings, [&](const Finding& finding) {
+      return finding.rule == Rule::Syntax || (isExcusedHere && finding.isUnanswered);
     });
   merger_->add(index, findings, result.files);
   if (index + 1 < jobs.size())

@@ -11,7 +11,7 @@ namespace hlsl_layout {
 int runHeader(const Inputs& inputs, const HeaderOptions& options) {
   SourceStore store;
   Analyzer analyzer;
-  const std::vector<Job> jobs = collectJobs(inputs, store);
+  const std::vector<Job> jobs = collectJobs(inputs);
   const Job& first = jobs.front();
   if (llvm::any_of(jobs, [&](const Job& job) { return job.file != first.file; }))
     throw InputError("'header' takes one shader");

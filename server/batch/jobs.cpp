@@ -4,7 +4,8 @@
 
 namespace hlsl_layout {
 
-std::vector<Job> collectJobs(const Inputs& inputs, SourceStore& /*store*/) {
+std::vector<Job> collectJobs(Inputs inputs) {
+  inputs.takesExtraVariants = false;
   Plan plan(inputs);
   if (!plan.errors().empty())
     throw InputError("some inputs could not be read");

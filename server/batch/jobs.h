@@ -10,6 +10,6 @@
 namespace hlsl_layout {
 
 /// Every unit that the paths stand for, all at once. Any fault of the inputs is an `InputError`.
-std::vector<Job> collectJobs(const Inputs& inputs, SourceStore& store);
+std::vector<Job> collectJobs(Inputs inputs);
 
 } // namespace hlsl_layout

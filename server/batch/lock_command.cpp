@@ -140,7 +140,8 @@ private:
 
 } // namespace
 
-int runLock(const Inputs& inputs) {
+int runLock(Inputs inputs) {
+  inputs.takesExtraVariants = false;
   Plan plan(inputs);
   plan.requireReadableLocks();
   Locker locker(plan.store());

@@ -1,5 +1,6 @@
 #include "analysis/pairing/candidate.h"
 #include "server/batch/pair_edits.h"
+#include "server/batch/reach_tally.h"
 #include "server/batch/terminal.h"
 #include "server/batch/unit_runner.h"
 #include "server/render/json_stream.h"
@@ -73,12 +74,14 @@ int runPairs(const Inputs& inputs, const PairsOptions& options) {
   }
   PairTable table;
   std::size_t skipped = 0;
+  ReachTally reach;
   UnitWork work;
   std::set<std::string> contests;
   const Style style = terminalStyle();
   work.digest = [&](const Analysis& analysis, const Context& context, UnitResult& result) {
     if (comparesMirrors(*context.job.settings))
-      result.pairs = pairRowsOf(analysis);
+      result.pairs = pairRowsOf(analysis, context.job);
+    reach.add(analysis, context.job);
     result.sizes = sizeRowsOf(analysis);
     if (options.explained)
       result.text = contestsFor(*options.explained, analysis, style);
@@ -92,6 +95,8 @@ int runPairs(const Inputs& inputs, const PairsOptions& options) {
     skipped += index == 0 && !comparesMirrors(*jobs[index].settings) ? 1 : 0;
   };
   runner.run(work);
+  reach.addUnreadBuffers(plan.headers(), plan.store(), table);
+  llvm::for_each(reach.lines(plan, style), printNote);
   if (skipped > 0)
     printNote(
         format("Skipped {0} whose project turns mirror-mismatch off.", counted(skipped, "shader")));

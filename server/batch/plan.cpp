@@ -5,6 +5,7 @@
 #include "analysis/project/inferred/shader_kind.h"
 #include "analysis/project/lock.h"
 #include "server/batch/dependents.h"
+#include "server/batch/reach_tally.h"
 #include "server/batch/terminal.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -15,7 +16,7 @@ namespace hlsl_layout {
 
 Plan::Plan(const Inputs& inputs)
     : workspace_(store_, {}, {inputs.dxcArguments, currentFolder()}, {currentFolder()}),
-      isPortable_(inputs.portable),
+      isPortable_(inputs.portable), takesExtraVariants_(inputs.takesExtraVariants),
       followsDependents_(inputs.followsDependents && inputs.dxcArguments.empty()),
       baselines_(inputs.heedsBaselines ? std::make_shared<Baselines>() : nullptr) {
   std::vector<std::string> paths;
@@ -64,7 +65,9 @@ std::vector<std::string> Plan::shadersAt(const std::string& path) {
   searched_.push_back(canonicalPath(resolved));
   std::vector<std::string> shaders = shadersIn(resolved);
   if (shaders.empty() && errors_.empty())
-    throw InputError(format("'{0}' holds no shader", path));
+    throw InputError(format(
+        "'{0}' holds no shader{1}", path,
+        unread_.empty() ? "" : " that can be read. " + describeUnread(unread_, terminalStyle())));
   return shaders;
 }
 
@@ -76,6 +79,10 @@ std::vector<std::string> Plan::shadersIn(const std::string& folder) {
   if (listing.shaders.empty() && listing.problems.empty())
     std::swap(listing.shaders, listing.unlisted);
   llvm::append_range(unlisted_, listing.unlisted);
+  if (wasSearched(folder) && listing.unlisted.empty())
+    llvm::append_range(headers_, listing.headers);
+  if (wasSearched(folder))
+    llvm::append_range(unread_, listing.unread);
   return listing.shaders;
 }
 
@@ -91,7 +98,7 @@ void Plan::addShader(const std::string& path) {
       unreadable_[path] = error.what();
       return;
     }
-    const std::vector<Job> jobs = workspace_.jobsFor(path);
+    const std::vector<Job> jobs = wantedJobsOf(path);
     shaders_.push_back({path, jobs.size()});
     if (const std::string& folder = jobs.front().projectFolder(); !folder.empty())
       projectFolders_.insert(folder);
@@ -100,6 +107,13 @@ void Plan::addShader(const std::string& path) {
   } catch (const InputError& error) {
     addError(error);
   }
+}
+
+std::vector<Job> Plan::wantedJobsOf(const std::string& shader) {
+  std::vector<Job> jobs = workspace_.jobsFor(shader);
+  if (!takesExtraVariants_)
+    std::erase_if(jobs, [](const Job& job) { return job.standing == Job::Standing::Extra; });
+  return jobs;
 }
 
 /// Someone has said that it is a shader, and no baseline excuses it.
@@ -138,6 +152,10 @@ void Plan::addError(const InputError& error) {
 }
 
 void Plan::keepShard(Shard shard) {
+  if (shard.count > 1) {
+    headers_.clear();
+    unread_.clear();
+  }
   std::vector<Entry> largestFirst = shaders_;
   std::ranges::sort(largestFirst, [](const Entry& first, const Entry& second) {
     return std::tie(second.unitCount, first.path) < std::tie(first.unitCount, second.path);
@@ -174,7 +192,7 @@ std::vector<Plan::Entry> Plan::bystanders(Unlisted unlisted) {
     for (const std::string& path : listing.shaders) {
       try {
         if (seen.insert(path).second)
-          others.push_back({path, workspace_.jobsFor(path).size()});
+          others.push_back({path, wantedJobsOf(path).size()});
       } catch (const InputError&) {
         continue;
       }
@@ -191,7 +209,7 @@ std::size_t Plan::unitCount() const {
 }
 
 std::vector<Job> Plan::jobsFor(const std::string& shader) {
-  std::vector<Job> jobs = workspace_.jobsFor(shader);
+  std::vector<Job> jobs = wantedJobsOf(shader);
   const bool isOptional = !mustAnswer(jobs.front());
   for (Job& job : jobs) {
     job.isOptional = isOptional;

@@ -46,6 +46,9 @@ public:
   std::vector<Job> jobsFor(const std::string& shader);
   /// Found in folders, but left out since their project does not list them.
   const std::vector<std::string>& unlisted() const { return unlisted_; }
+  /// Of the folders that were named, as in `ShaderListing`. A shard has none.
+  const std::vector<std::string>& headers() const { return headers_; }
+  const std::vector<std::string>& unread() const { return unread_; }
   const std::vector<std::string>& errors() const { return errors_; }
   /// Files that a search found and that cannot be read, with the reason.
   const std::map<std::string, std::string>& unreadable() const { return unreadable_; }
@@ -62,12 +65,14 @@ private:
   std::vector<std::string> shadersAt(const std::string& path);
   std::vector<std::string> shadersIn(const std::string& folder);
   void addShader(const std::string& path);
+  std::vector<Job> wantedJobsOf(const std::string& shader);
   bool mustAnswer(const Job& job);
   void addError(const InputError& error);
 
   SourceStore store_;
   Workspace workspace_;
   bool isPortable_;
+  bool takesExtraVariants_;
   bool followsDependents_;
   std::shared_ptr<Baselines> baselines_;
   std::set<std::string> named_;
@@ -79,6 +84,8 @@ private:
   std::map<std::string, std::string> unreadable_;
   std::vector<Entry> shaders_;
   std::vector<std::string> unlisted_;
+  std::vector<std::string> headers_;
+  std::vector<std::string> unread_;
   std::vector<std::string> errors_;
   std::set<std::string> projectFolders_;
   std::map<std::string, std::shared_ptr<const LockFile>> locks_;

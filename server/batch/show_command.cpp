@@ -32,7 +32,7 @@ void printReport(Plan& plan, std::size_t threads, const Style& style) {
   work.digest = [&](const Analysis& analysis, const Context& context, UnitResult& result) {
     catalogue.add(analysis, context);
     if (comparesMirrors(*context.job.settings))
-      result.pairs = pairRowsOf(analysis);
+      result.pairs = pairRowsOf(analysis, context.job);
   };
   work.consume = [&](std::span<const Job> jobs, std::size_t index, const UnitResult& result) {
     findings.add(jobs, index, result);

@@ -3,6 +3,7 @@
 #include "analysis/engine/unit_identity.h"
 #include "analysis/frontend/clang/crash_guard.h"
 #include "analysis/frontend/clang/worker_pool.h"
+#include "analysis/frontend/shared_shaders.h"
 #include "server/batch/terminal.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -58,6 +59,7 @@ public:
   }
 
   const std::vector<Job> jobs;
+  SharedShaders shaders;
 
 private:
   std::mutex mutex_;
@@ -104,10 +106,9 @@ SharedResult guarded(const Context& context, const UnitWork& work,
 
 SharedResult resultOf(Analyzer& analyzer, const Context& context, const UnitWork& work,
                       FileRun& run) {
-  return guarded(context, work, [&] {
-    const Job& job = context.job;
-    SourceStore& store = context.store;
-    const Shader shader(store.read(job.file), job.options, store);
+  const Job& job = context.job;
+  SourceStore& store = context.store;
+  const auto resultFrom = [&](const Shader& shader) {
     const auto compute = [&] {
       return digestOf(*analyzer.analyze(shader, job, store, {}, work.cppParsing,
                                         {.areWanted = work.runsGroups}),
@@ -118,6 +119,12 @@ SharedResult resultOf(Analyzer& analyzer, const Context& context, const UnitWork
     // Other threads wait for this result, so a crash must not leap past its delivery.
     return run.once(identityOf(shader, job, store),
                     [&] { return guarded(context, work, compute); });
+  };
+  return guarded(context, work, [&] {
+    SharedResult result;
+    run.shaders.use(job.file, job.options, store,
+                    [&](const Shader& shader) { result = resultFrom(shader); });
+    return result;
   });
 }
 

@@ -22,15 +22,25 @@ PairRow rowOf(const Mirror& mirror) {
           .hostWhere = spotOf(mirror.hostWhere),
           .reason = mirror.unknown              ? mirror.unknown->reason
                     : mirror.mismatches.empty() ? ""
-                                                : mirror.mismatches.front().problem};
+                                                : mirror.mismatches.front().problem,
+          .openMacro = mirror.unknown && mirror.unknown->missing && !mirror.hostName.empty() &&
+                               mirror.unknown->missing->kind == Missing::Kind::Macro
+                           ? mirror.unknown->missing->name
+                           : ""};
 }
 
 bool isFirm(const PairRow& row) {
   return !row.hostName.empty() && row.grade != Grade::TooWeak;
 }
 
-int gravityOf(Verdict verdict) {
-  return verdict == Verdict::Differs ? 2 : verdict == Verdict::Unknown ? 1 : 0;
+bool isFailedGuess(const PairRow& row) {
+  return row.isExtra && row.verdict == Verdict::Unknown;
+}
+
+int gravityOf(const PairRow& row) {
+  if (row.verdict == Verdict::Unknown)
+    return row.isExtra || !row.openMacro.empty() ? -1 : 1;
+  return row.verdict == Verdict::Differs ? 2 : 0;
 }
 
 } // namespace
@@ -52,7 +62,7 @@ std::vector<SizeRow> sizeRowsOf(const Analysis& analysis) {
   return rows;
 }
 
-std::vector<PairRow> pairRowsOf(const Analysis& analysis) {
+std::vector<PairRow> pairRowsOf(const Analysis& analysis, const Job& job) {
   std::vector<PairRow> rows;
   llvm::DenseSet<const Buffer*> paired;
   for (const Mirror& mirror : analysis.mirrors) {
@@ -72,6 +82,8 @@ std::vector<PairRow> pairRowsOf(const Analysis& analysis) {
                     .verdict = layout.unknown ? Verdict::Unknown : Verdict::NoPartner,
                     .reason = layout.unknown ? layout.unknown->reason : ""});
   }
+  for (PairRow& row : rows)
+    row.isExtra = job.standing == Job::Standing::Extra;
   return rows;
 }
 
@@ -79,9 +91,14 @@ void PairTable::add(llvm::ArrayRef<PairRow> rows) {
   for (const PairRow& row : rows) {
     const auto [known, isNew] = buffers_[{row.where, row.name}].try_emplace(
         {row.hlslName, row.hostWhere, row.hostName}, row);
-    if (std::pair(isFirm(row), gravityOf(row.verdict)) >
-        std::pair(isFirm(known->second), gravityOf(known->second.verdict)))
-      known->second = row;
+    PairRow& kept = known->second;
+    const std::string openMacro = std::max(row.openMacro, kept.openMacro);
+    if (std::pair(isFirm(row), gravityOf(row)) > std::pair(isFirm(kept), gravityOf(kept)))
+      kept = row;
+    if (kept.verdict == Verdict::Matches && !openMacro.empty()) {
+      kept.openMacro = openMacro;
+      kept.reason = format("only for some values of '{0}'", openMacro);
+    }
   }
 }
 
@@ -93,6 +110,12 @@ void PairTable::add(llvm::ArrayRef<SizeRow> rows) {
   }
 }
 
+bool PairTable::hasBufferOnLineOf(const Spot& spot) const {
+  const auto next = buffers_.lower_bound({{spot.path, spot.line}, ""});
+  return next != buffers_.end() && next->first.first.path == spot.path &&
+         next->first.first.line == spot.line;
+}
+
 std::vector<SizeRow> PairTable::sizes() const {
   const auto rows = llvm::make_second_range(sizes_);
   return {rows.begin(), rows.end()};
@@ -102,10 +125,15 @@ std::vector<PairRow> PairTable::rows() const {
   std::vector<PairRow> rows;
   for (const auto& [buffer, partners] : buffers_) {
     // A header's buffer may find its partner through only some of the shaders that include it.
-    const bool hasPartner = llvm::any_of(llvm::make_second_range(partners), isFirm);
-    const bool hasReason = llvm::any_of(
-        partners, [](const auto& entry) { return entry.second.verdict != Verdict::NoPartner; });
-    for (const auto& [key, row] : partners)
+    const bool hasOnlyGuesses = llvm::all_of(llvm::make_second_range(partners), isFailedGuess);
+    const auto kept =
+        llvm::make_filter_range(llvm::make_second_range(partners), [&](const PairRow& row) {
+          return hasOnlyGuesses || !isFailedGuess(row);
+        });
+    const bool hasPartner = llvm::any_of(kept, isFirm);
+    const bool hasReason =
+        llvm::any_of(kept, [](const PairRow& row) { return row.verdict != Verdict::NoPartner; });
+    for (const PairRow& row : kept)
       if (isFirm(row) ||
           (row.verdict == Verdict::Unknown ? !hasPartner || row.pairing != Pairing::Inferred
                                            : !hasReason))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/measure/analysis.h"
+#include "analysis/project/job.h"
 
 #include <array>
 #include <compare>
@@ -41,6 +42,10 @@ struct PairRow {
   Spot hostWhere;
   /// The first difference, or what completes "unknown, because …".
   std::string reason;
+  /// Of a variant whose macros were made up. What it cannot tell gives way to any other's verdict.
+  bool isExtra = false;
+  /// The macro that keeps it from a verdict, as the partner may go with another of its values.
+  std::string openMacro;
 };
 
 /// A size that is written somewhere, against what the shader needs of it.
@@ -64,7 +69,7 @@ inline bool comparesMirrors(const Settings& settings) {
 }
 
 /// For each buffer but payloads, and the local ones of plain values, which only borrow a resource.
-std::vector<PairRow> pairRowsOf(const Analysis& analysis);
+std::vector<PairRow> pairRowsOf(const Analysis& analysis, const Job& job);
 
 /// In the order of `Verdict`.
 using VerdictCounts = std::array<std::size_t, 4>;
@@ -74,6 +79,7 @@ class PairTable {
 public:
   void add(llvm::ArrayRef<PairRow> rows);
   void add(llvm::ArrayRef<SizeRow> rows);
+  bool hasBufferOnLineOf(const Spot& spot) const;
   /// By path and place.
   std::vector<PairRow> rows() const;
   std::vector<SizeRow> sizes() const;

@@ -38,6 +38,8 @@ def run(bench: Bench) -> None:
     checking(bench, "declarations", *(workloads.generated(folder(), headers=n).root for n in (8, 80)))
     checking(bench, "entry points", *(workloads.generated(folder(), entry_points=n).root for n in (200, 2000)))
     checking(bench, "variants", *(workloads.with_variants(folder(), n) for n in (20, 200)))
+    checking(bench, "kernels", *(workloads.with_kernels(folder(), n) for n in (100, 1000)))
+    checking(bench, "stage macros", *(workloads.with_stage_macros(folder(), n) for n in (12, 120)))
     fixing(bench, "shaders to fix", workloads.sharing_a_header, 300)
     fixing(bench, "Vulkan fixes", workloads.differing_in_vulkan, 100, "--portable", "--unsafe-fixes")
     many = run_once(bench.check("."), workloads.with_variants(folder(), 10_000))

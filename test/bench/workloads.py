@@ -90,6 +90,33 @@ def with_variants(root: Path, count: int) -> Path:
     return root
 
 
+def with_kernels(root: Path, count: int) -> Path:
+    """One of Unity's compute shaders, whose kernels all use its groupshared memory."""
+    root.mkdir(parents=True)
+    pragmas = "".join(f"#pragma kernel Pass{index}\n" for index in range(count))
+    kernels = "".join(
+        f"[numthreads(64, 1, 1)] void Pass{index}(uint i : SV_GroupIndex) {{\n"
+        f"  tile[i] = items[i] * {index}; GroupMemoryBarrierWithGroupSync(); items[i] = tile[63 - i];\n}}\n"
+        for index in range(count)
+    )
+    declarations = "RWStructuredBuffer<float4> items;\ngroupshared float4 tile[64];\n"
+    (root / "passes.compute").write_text(pragmas + declarations + kernels)
+    return root
+
+
+def with_stage_macros(root: Path, count: int) -> Path:
+    """One shader with a buffer and an entry point behind each macro, of which nothing defines any."""
+    root.mkdir(parents=True)
+    (root / "stages.hlsl").write_text(
+        "".join(
+            f"#ifdef STAGE_{index}\ncbuffer Stage{index} {{ float4x4 turn; float4 tints[{index + 1}]; }};\n"
+            "float4 main(float4 at : POSITION) : SV_Target { return mul(turn, at) * tints[0]; }\n#endif\n"
+            for index in range(count)
+        )
+    )
+    return root
+
+
 def sharing_a_header(root: Path, count: int) -> Path:
     """Shaders with a gap each, and two in their header, of which the last shader forbids one to be filled."""
     root.mkdir(parents=True)

@@ -62,7 +62,7 @@ TEST(Dialect, KnowsEverySpellingOfANumber) {
 TEST(Dialect, TypesThatDxcRejectsAreUnknown) {
   EXPECT_EQ(layoutOf("cbuffer C { unsigned short a; };"), "unknown: 'short' is no HLSL type");
   EXPECT_EQ(layoutOf("cbuffer C { long a; };"), "unknown: 'long' is no HLSL type");
-  EXPECT_EQ(layoutOf("cbuffer C { float16_t a; };"),
+  EXPECT_EQ(layoutOf("// dxc: -T ps_6_2\ncbuffer C { float16_t a; };"),
             "unknown: 'float16_t' needs -enable-16bit-types");
   EXPECT_EQ(cleanLayoutOf("typedef short Unused; cbuffer C { float a; };"), "a@0 =4");
 }

@@ -162,7 +162,7 @@ TEST(InferredBuild, APartThatAShaderIncludesNeedNotStandAlone) {
   EXPECT_EQ(sandbox.run("check part.hlsl").status, 1);
 }
 
-TEST(InferredBuild, EnablesSixteenBitTypesWhereTheEngineCanAndTheShaderMust) {
+TEST(InferredBuild, EnablesSixteenBitTypesWhereTheShaderMust) {
   const Sandbox sandbox(R"(#include "packed.hlsli"
     StructuredBuffer<Packed> items;
     //// b.hlsl
@@ -174,8 +174,6 @@ TEST(InferredBuild, EnablesSixteenBitTypesWhereTheEngineCanAndTheShaderMust) {
     #define PACKED
     struct Packed { float16_t a; half b; };
     #endif)");
-  EXPECT_THAT(unitsOf(sandbox), ElementsAre("a.hlsl", "b.hlsl"));
-  sandbox.write("ShaderCompiler.cpp", R"(arguments.push_back(L"-enable-16bit-types");)");
   EXPECT_THAT(unitsOf(sandbox), ElementsAre("a.hlsl -enable-16bit-types", "b.hlsl"));
 }
 

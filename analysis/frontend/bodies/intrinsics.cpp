@@ -24,7 +24,22 @@ constexpr llvm::StringLiteral intrinsicPrefixes =
     "GetRemaining GetRenderTarget ObjectRay ObjectToWorld WorldRay WorldToObject pack_ unpack_ "
     "tex1D tex2D tex3D texCUBE";
 
+constexpr llvm::StringLiteral otherBuiltInNames =
+    "true false this void vector matrix vk dx clip abort printf errorf Barrier DispatchMesh "
+    "SetMeshOutputCounts TraceRay CallShader IgnoreHit AcceptHitAndEndSearch RayDesc RayQuery "
+    "ResourceDescriptorHeap SamplerDescriptorHeap";
+
+constexpr llvm::StringLiteral otherBuiltInPrefixes =
+    "GroupMemoryBarrier DeviceMemoryBarrier AllMemoryBarrier RAY_FLAG_ COMMITTED_ CANDIDATE_ "
+    "HIT_KIND_";
+
 } // namespace
+
+bool isBuiltInName(llvm::StringRef name) {
+  return mayBeIntrinsic(name) || llvm::is_contained(llvm::split(otherBuiltInNames, ' '), name) ||
+         llvm::any_of(llvm::split(otherBuiltInPrefixes, ' '),
+                      [&](llvm::StringRef prefix) { return name.starts_with(prefix); });
+}
 
 bool mayBeIntrinsic(llvm::StringRef name) {
   static const llvm::StringSet<> names(llvm::from_range, llvm::split(intrinsicNames, ' '));

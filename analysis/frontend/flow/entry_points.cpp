@@ -20,11 +20,28 @@ std::optional<std::string> nameAskedFor(const CompileOptions& options) {
   return options.entryPoint.value_or("main");
 }
 
+bool isFreeFunctionIn(const Outline& outline, DeclarationId id) {
+  return outline.is(id, Kind::Function) && outline[id].hasBody &&
+         !outline.is(outline[id].parent, Kind::Record);
+}
+
+Declarations groupsharedVariablesOf(const Outline& outline, const Need& need) {
+  Declarations variables;
+  llvm::copy_if(need.roots(), std::back_inserter(variables), [&](DeclarationId id) {
+    return outline.is(id, Kind::Variable) && outline[id].isGroupshared;
+  });
+  return variables;
+}
+
 class EntryFinder {
 public:
-  EntryFinder(Unit& unit, const Program& program, DeclaredTypes& types, AccessFinder& accesses)
+  EntryFinder(Unit& unit, const Program& program, DeclaredTypes& types, AccessFinder& accesses,
+              const llvm::StringMap<Declarations>& functions)
       : unit_(unit), outline_(program.outline()), tokens_(program.tokens()), types_(types),
-        accesses_(accesses) {}
+        accesses_(accesses), functions_(functions) {}
+
+  /// One for each of the unit's entry points.
+  const Declarations& found() const { return found_; }
 
   void addNamed(const std::string& name, std::optional<Stage> stage) {
     const Declarations functions = functionsNamed(name);
@@ -35,6 +52,7 @@ public:
       add(id, stage.value_or(stageByAttributes(id).value_or(Stage::Compute)));
     } else if (unit_.options.entryPoint || !unit_.groupshared.empty()) {
       const SourceRange start{.file = &unit_.mainFile()};
+      found_.push_back(noDeclaration);
       unit_.entryPoints.push_back(
           {.name = name,
            .site = {.name = start},
@@ -68,17 +86,13 @@ public:
   }
 
 private:
-  bool isFreeFunction(DeclarationId id) const {
-    return outline_.is(id, Kind::Function) && outline_[id].hasBody &&
-           !outline_.is(outline_[id].parent, Kind::Record);
-  }
+  bool isFreeFunction(DeclarationId id) const { return isFreeFunctionIn(outline_, id); }
 
   Declarations functionsNamed(std::string_view name) const {
-    Declarations found;
-    for (DeclarationId id = 0; id < outline_.size(); ++id)
-      if (isFreeFunction(id) && name.ends_with(outline_.nameOf(id)) &&
-          (outline_.nameOf(id) == name || outline_.qualifiedName(id) == name))
-        found.push_back(id);
+    Declarations found = functions_.lookup(name.substr(name.rfind(':') + 1));
+    llvm::erase_if(found, [&](DeclarationId id) {
+      return outline_.nameOf(id) != name && outline_.qualifiedName(id) != name;
+    });
     std::ranges::stable_partition(
         found, [&](DeclarationId id) { return outline_[id].parent == noDeclaration; });
     return found;
@@ -144,6 +158,7 @@ private:
       if (const Field limit = types_.fieldOf(id + 1, entry.unknown); limit.type.isArray())
         entry.declaredLimit = limit.type.elementCount() - 1;
     unit_.entryPoints.push_back(std::move(entry));
+    found_.push_back(id);
   }
 
   Unit& unit_;
@@ -151,41 +166,69 @@ private:
   const Tokens& tokens_;
   DeclaredTypes& types_;
   AccessFinder& accesses_;
+  const llvm::StringMap<Declarations>& functions_;
+  Declarations found_;
 };
+
+/// An absent include may hold the entry point, or a macro that steers the use of groupshared
+/// memory.
+void doubtEntryPoints(Unit& unit, const Preprocessed& source) {
+  const bool mayBeSteered = !source.absences.empty() && !source.doubts.empty();
+  const bool mayLoseCode = !llvm::all_of(source.doubts, std::mem_fn(&TokenSpan::empty));
+  for (EntryPoint& entry : unit.entryPoints) {
+    if (!source.losses.empty()) {
+      entry.unknown = source.causeOfDoubts;
+    } else if (mayBeSteered || (!source.absences.empty() && !entry.site.statement)) {
+      entry.unknown = source.absences.front();
+    } else {
+      continue;
+    }
+    for (GroupsharedAccess& access : entry.accesses)
+      access.mayBeDead |= mayLoseCode || !source.losses.empty();
+  }
+}
 
 } // namespace
 
-void addEntryPoints(Unit& unit, Calls& calls, const Need& need, DeclaredTypes& types,
-                    const Faults& faults, const std::optional<Unknown>& lost) {
-  const Program& program = calls.program();
-  const Outline& outline = program.outline();
-  Declarations variables;
-  llvm::copy_if(need.roots(), std::back_inserter(variables), [&](DeclarationId id) {
-    return outline.is(id, Kind::Variable) && outline[id].isGroupshared;
-  });
-  AccessFinder accesses(calls, variables, faults);
-  for (const DeclarationId id : variables) {
+EntryPointReader::EntryPointReader(Calls& calls, const Need& need, DeclaredTypes& types,
+                                   const Faults& faults, const Preprocessed& source)
+    : program_(calls.program()), types_(types), source_(source),
+      variables_(groupsharedVariablesOf(program_.outline(), need)),
+      accesses_(calls, variables_, faults,
+                source.absences.empty() ? nullptr : &source.absences.front()) {
+  const Outline& outline = program_.outline();
+  for (DeclarationId id = 0; id < outline.size(); ++id)
+    if (isFreeFunctionIn(outline, id))
+      functions_[outline.nameOf(id)].push_back(id);
+}
+
+void EntryPointReader::addVariables(Unit& unit) {
+  const Outline& outline = program_.outline();
+  for (const DeclarationId id : variables_) {
     const Declaration& declaration = outline[id];
     GroupsharedVariable& variable = unit.groupshared.emplace_back();
-    variable.declaration = types.fieldOf(id, variable.unknown);
+    variable.declaration = types_.fieldOf(id, variable.unknown);
     variable.declaration.name = outline.qualifiedName(id);
     variable.isStatic = declaration.isStatic();
-    if (!program.tokens().isInMacro(declaration.staticKeyword))
-      variable.staticKeyword = program.tokens().rangeOf(declaration.staticKeyword);
+    if (!program_.tokens().isInMacro(declaration.staticKeyword))
+      variable.staticKeyword = program_.tokens().rangeOf(declaration.staticKeyword);
     variable.isInsideBlock = outline.blockOf(id) != noDeclaration;
     if (!declaration.initializer.empty())
-      variable.initializer = accesses.initialValueOf(id);
+      variable.initializer = accesses_.initialValueOf(id);
   }
+}
 
-  EntryFinder finder(unit, program, types, accesses);
+Declarations EntryPointReader::addTo(Unit& unit) {
+  accesses_.restart();
+  addVariables(unit);
+  EntryFinder finder(unit, program_, types_, accesses_, functions_);
   const CompileOptions& options = unit.options;
   if (const auto name = nameAskedFor(options))
     finder.addNamed(*name, options.profile ? std::optional(options.profile->stage) : std::nullopt);
   else
     finder.addByAttributes();
-  if (lost)
-    for (EntryPoint& entry : unit.entryPoints)
-      entry.unknown = lost;
+  doubtEntryPoints(unit, source_);
+  return finder.found();
 }
 
 void addHiddenEntryPoints(Unit& unit, const Outline& outline, const Preprocessor& preprocessor) {
@@ -207,7 +250,7 @@ void addHiddenEntryPoints(Unit& unit, const Outline& outline, const Preprocessor
   std::erase_if(unit.hiddenEntryPoints,
                 [&](const HiddenEntryPoint& hidden) { return read.contains(hidden.where.begin); });
   if (!name || unit.entryPoints.empty() || unit.hiddenEntryPoints.empty() ||
-      !preprocessor.result().losses.empty())
+      !preprocessor.result().losses.empty() || !preprocessor.result().absences.empty())
     return;
   const HiddenEntryPoint& hidden = unit.hiddenEntryPoints.front();
   unit.entryPoints.front().unknown = {

@@ -1,5 +1,6 @@
 #include "analysis/frontend/flow/groupshared_accesses.h"
 
+#include "analysis/frontend/bodies/intrinsics.h"
 #include "analysis/frontend/flow/branches.h"
 #include "analysis/frontend/flow/values.h"
 #include "analysis/model/limits.h"
@@ -28,9 +29,18 @@ llvm::DenseMap<SymbolId, Unknown> lostNamesOf(const Program& program, const Faul
   return names;
 }
 
+bool isDeclaredNowhere(const Program& program, SymbolId symbol) {
+  const Symbol& word = program.tokens().describe(symbol);
+  return word.kind == TokenKind::Word && word.role == WordRole::Plain &&
+         !program.lookup().isDeclared(symbol) && !parseNumericName(word.text) &&
+         !isBuiltInName(word.text);
+}
+
 std::vector<bool> targetsOf(const Program& program, const Declarations& variables,
-                            const llvm::DenseMap<SymbolId, Unknown>& lost) {
+                            const llvm::DenseMap<SymbolId, Unknown>& lost, bool lacksInclude) {
   std::vector<bool> isTarget(program.tokens().symbolCount());
+  for (SymbolId symbol = 0; lacksInclude && symbol < isTarget.size(); ++symbol)
+    isTarget[symbol] = isDeclaredNowhere(program, symbol);
   for (const DeclarationId id : variables)
     isTarget[program.tokens().symbol(program.outline()[id].name)] = true;
   for (const auto& name : lost)
@@ -44,12 +54,14 @@ class AccessFinder::Walk {
 public:
   Walk(AccessFinder& finder, EntryPoint& entry)
       : finder_(finder), calls_(finder.calls_), program_(finder.program_),
-        tokens_(program_.tokens()), flow_(finder.flow_), entry_(entry) {}
+        tokens_(program_.tokens()), flow_(*finder.flow_), entry_(entry) {}
 
   void visit(Frame frame, Liveness outer) {
     if (finder_.reach_.leadsToTarget(frame.body.id) && isNewCall(frame, outer))
       visitNodes(frame, frame.body.firstOfCode, frame.body.size(), outer);
   }
+
+  bool hasMetAbsentName() const { return hasMetAbsentName_; }
 
 private:
   struct Call {
@@ -136,6 +148,8 @@ private:
     if (lost != finder_.lostNames_.end() && !program_.lookup().isDeclared(lost->first) &&
         !tokens_.is(token - 1, "."))
       entry_.unknown = lost->second;
+    hasMetAbsentName_ |= finder_.absence_ && isDeclaredNowhere(program_, tokens_.symbol(token)) &&
+                         !program_.lookup().isTemplateParameter(token, frame.body.id);
     for (const DeclarationId id : program_.meaningsOf(frame.body, name))
       if (const auto index = finder_.indices_.find(id); index != finder_.indices_.end())
         addAccess(frame, name, index->second, program_.outline()[id].isStatic(), liveness);
@@ -215,12 +229,14 @@ private:
   std::map<const Local*, bool> payloads_;
   std::size_t depth_ = 0;
   std::size_t followed_ = 0;
+  bool hasMetAbsentName_ = false;
 };
 
-AccessFinder::AccessFinder(Calls& calls, const Declarations& variables, const Faults& faults)
-    : calls_(calls), program_(calls.program()), flow_(calls),
-      lostNames_(lostNamesOf(program_, faults)),
-      isTarget_(targetsOf(program_, variables, lostNames_)),
+AccessFinder::AccessFinder(Calls& calls, const Declarations& variables, const Faults& faults,
+                           const Unknown* absence)
+    : calls_(calls), program_(calls.program()), flow_(std::in_place, calls),
+      lostNames_(lostNamesOf(program_, faults)), absence_(absence),
+      isTarget_(targetsOf(program_, variables, lostNames_, absence != nullptr)),
       reach_(program_.outline(), program_.lookup(), isTarget_) {
   for (const auto [index, id] : llvm::enumerate(variables))
     indices_[id] = index;
@@ -230,14 +246,16 @@ void AccessFinder::follow(const Declarations& functions, EntryPoint& entry) {
   Walk walk(*this, entry);
   for (const DeclarationId function : functions)
     if (reach_.leadsToTarget(function))
-      walk.visit(flow_.enterFromOutside(function), {});
+      walk.visit(flow_->enterFromOutside(function), {});
   for (const DeclarationId code : reach_.implicitCode())
-    walk.visit(flow_.enterWithAnyArguments(code), guessedCall);
+    walk.visit(flow_->enterWithAnyArguments(code), guessedCall);
+  if (walk.hasMetAbsentName() && !entry.unknown)
+    entry.unknown = *absence_;
 }
 
 Values AccessFinder::initialValueOf(DeclarationId variable) {
   Frame frame{.body = program_.bodyOf(variable)};
-  return flow_.evaluateStored(frame, frame.body.root());
+  return flow_->evaluateStored(frame, frame.body.root());
 }
 
 } // namespace hlsl_layout

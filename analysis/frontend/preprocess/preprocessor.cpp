@@ -259,8 +259,11 @@ private:
   }
 
   /// The text before it stays in the buffer, so that offsets are the file's.
-  void enterRegion(const SourceRange& region, clang::SourceLocation hash) {
-    const std::string_view text = std::string_view(region.file->text()).substr(0, region.end);
+  void enterRegion(const SourceProvider::Region& part, clang::SourceLocation hash) {
+    const SourceRange& region = part.range;
+    std::string text = region.file->text().substr(0, region.end);
+    if (!part.spelling.empty())
+      text.replace(region.begin, part.spelling.size(), part.spelling);
     const std::optional<std::string> respelled = options_.provider->respelled(text);
     if (!fitsLimits(text.size(), region))
       return;
@@ -277,7 +280,7 @@ private:
                   Missing{Missing::Kind::Include, name}};
     const auto standIn = options_.provider ? options_.provider->standInFor(name) : std::nullopt;
     if (!standIn || !standIn->isHarmless) {
-      lose(std::move(error), name);
+      lose(std::move(error), result_.absences, name);
     } else {
       preamble_.giveUp();
       doubts_.inputWasLost();
@@ -288,13 +291,15 @@ private:
       pp_.EnterSourceFile(createBuffer(standIn->macros, hash), nullptr, hash);
   }
 
+  void lose(Unknown error) { lose(std::move(error), result_.losses, {}); }
+
   /// `include` is the one that was not found, if that is the error.
-  void lose(Unknown error, const std::string& include = {}) {
+  void lose(Unknown error, std::vector<Unknown>& list, const std::string& include) {
     absent_.try_emplace(include, error);
     preamble_.giveUp();
-    if (result_.losses.empty())
+    if (result_.losses.empty() && result_.absences.empty())
       result_.causeOfDoubts = error;
-    result_.losses.push_back(std::move(error));
+    list.push_back(std::move(error));
     doubts_.inputWasLost();
   }
 
@@ -441,7 +446,7 @@ private:
   /// Of the files being read, as their includes spelled them.
   std::vector<std::string> folders_;
   llvm::DenseMap<const SourceFile*, clang::FileEntryRef> entries_;
-  std::optional<std::vector<SourceRange>> regions_;
+  std::optional<std::vector<SourceProvider::Region>> regions_;
   /// What was lost or stood in for, by the name of its include.
   std::map<std::string, Unknown> absent_;
   std::size_t includeCount_ = 0;

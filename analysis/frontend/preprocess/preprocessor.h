@@ -30,11 +30,13 @@ struct Preprocessed {
   std::vector<Inclusion> inclusions;
   std::vector<PackMatrixPragma> packMatrix;
   std::vector<TokenError> tokenErrors;
-  /// Errors after which any declaration may be missing, such as an include that was not found.
+  /// Errors after which any declaration may be missing, such as an `#error`.
   std::vector<Unknown> losses;
+  /// The includes that were not found. What they declare is missing, and nothing else.
+  std::vector<Unknown> absences;
   /// Tokens that could have been different but for `causeOfDoubts`, in order.
   std::vector<TokenSpan> doubts;
-  /// The first of `losses`, or else an include that a harmless stand-in replaced.
+  /// The first loss or absence, or else an include that a harmless stand-in replaced.
   std::optional<Unknown> causeOfDoubts;
   /// A limit was passed, and the tokens mean nothing.
   std::optional<Unknown> refusal;

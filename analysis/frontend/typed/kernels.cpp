@@ -39,35 +39,33 @@ std::variant<execute::Kernel, Unknown> lowerEntryPoint(Program& program, const U
 
 } // namespace
 
-bool mayHaveKernels(const Unit& unit, const Tokens& tokens) {
-  return llvm::any_of(unit.entryPoints, hasThreadGroup) &&
-         (!unit.groupshared.empty() || llvm::is_contained(barrierNamesIn(tokens), true));
+bool KernelLowerer::mayHaveKernels(const Unit& unit) {
+  if (llvm::none_of(unit.entryPoints, hasThreadGroup))
+    return false;
+  if (unit.groupshared.empty() && !namesBarrier_)
+    namesBarrier_ = llvm::is_contained(barrierNamesIn(program_.tokens()), true);
+  return !unit.groupshared.empty() || *namesBarrier_;
 }
 
-Kernels lowerEntryPoints(const Unit& unit, Program& program) {
-  const Outline& outline = program.outline();
-  const Tokens& tokens = program.tokens();
-  std::vector<bool> isTarget = barrierNamesIn(tokens);
-  for (DeclarationId id = 0; id < outline.size(); ++id)
-    if (outline.is(id, DeclarationKind::Variable) && outline[id].isGroupshared)
-      isTarget[tokens.symbol(outline[id].name)] = true;
-  const Reach reach(outline, program.lookup(), std::move(isTarget));
-
+Kernels KernelLowerer::lower(const Unit& unit, const Declarations& functions) {
+  if (!reach_) {
+    const Outline& outline = program_.outline();
+    std::vector<bool> isTarget = barrierNamesIn(program_.tokens());
+    for (DeclarationId id = 0; id < outline.size(); ++id)
+      if (outline.is(id, DeclarationKind::Variable) && outline[id].isGroupshared)
+        isTarget[program_.tokens().symbol(outline[id].name)] = true;
+    reach_.emplace(outline, program_.lookup(), std::move(isTarget));
+  }
   Kernels lowered;
-  for (const auto [index, entry] : llvm::enumerate(unit.entryPoints)) {
-    for (DeclarationId id = 0; id < outline.size() && hasThreadGroup(entry); ++id) {
-      if (!reach.leadsToTarget(id) || !outline[id].hasBody ||
-          !entry.name.ends_with(outline.nameOf(id)) || outline.siteOf(id).name != entry.site.name)
-        continue;
-      auto kernel = lowerEntryPoint(program, unit, reach, id);
-      const auto* steps = std::get_if<execute::Kernel>(&kernel);
-      if (!entry.accesses.empty() ||
-          (steps &&
-           llvm::is_contained(llvm::map_range(steps->steps, std::mem_fn(&execute::Step::op)),
-                              execute::Op::Barrier)))
-        lowered.entryPoints.push_back({index, std::move(kernel)});
-      break;
-    }
+  for (const auto [index, entry, function] : llvm::enumerate(unit.entryPoints, functions)) {
+    if (!hasThreadGroup(entry) || !reach_->leadsToTarget(function))
+      continue;
+    auto kernel = lowerEntryPoint(program_, unit, *reach_, function);
+    const auto* steps = std::get_if<execute::Kernel>(&kernel);
+    if (!entry.accesses.empty() ||
+        (steps && llvm::is_contained(llvm::map_range(steps->steps, std::mem_fn(&execute::Step::op)),
+                                     execute::Op::Barrier)))
+      lowered.entryPoints.push_back({index, std::move(kernel)});
   }
   return lowered;
 }

@@ -2,8 +2,10 @@
 
 #include "analysis/execute/kernel.h"
 #include "analysis/frontend/bodies/program.h"
+#include "analysis/frontend/flow/reach.h"
 #include "analysis/model/unit.h"
 
+#include <optional>
 #include <variant>
 
 namespace hlsl_layout {
@@ -19,8 +21,21 @@ struct Kernels {
   std::vector<LoweredEntryPoint> entryPoints;
 };
 
-Kernels lowerEntryPoints(const Unit& unit, Program& program);
-/// A quick look, which may say yes in vain.
-bool mayHaveKernels(const Unit& unit, const Tokens& tokens);
+/// Lowers the entry points of one preprocessed text, for as many units as have that text.
+class KernelLowerer {
+public:
+  explicit KernelLowerer(Program& program) : program_(program) {}
+
+  /// A quick look, which may say yes in vain.
+  bool mayHaveKernels(const Unit& unit);
+  /// `functions` has one for each of the unit's entry points.
+  Kernels lower(const Unit& unit, const Declarations& functions);
+
+private:
+  Program& program_;
+  /// These are worked out when first needed.
+  std::optional<bool> namesBarrier_;
+  std::optional<Reach> reach_;
+};
 
 } // namespace hlsl_layout

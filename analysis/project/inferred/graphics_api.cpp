@@ -17,14 +17,6 @@ constexpr std::size_t scriptBytes = 256U << 10;
 /// With this many files of Vulkan for each of Direct3D, those only share resources with it.
 constexpr std::size_t vulkanMajority = 20;
 
-bool isVendored(llvm::StringRef relative) {
-  namespace path = llvm::sys::path;
-  return std::any_of(path::begin(relative), path::end(relative), [](llvm::StringRef part) {
-    return holdsLibraries(part) || part.starts_with_insensitive("imgui") ||
-           part.starts_with_insensitive("vcpkg") || part.equals_insensitive("submodules");
-  });
-}
-
 bool mentionsAny(llvm::StringRef text, std::initializer_list<llvm::StringRef> words) {
   return llvm::any_of(words, [&](llvm::StringRef word) { return text.contains(word); });
 }
@@ -39,6 +31,14 @@ bool passesOption(llvm::StringRef text, llvm::StringRef option) {
 }
 
 } // namespace
+
+bool isVendored(llvm::StringRef relative) {
+  namespace path = llvm::sys::path;
+  return std::any_of(path::begin(relative), path::end(relative), [](llvm::StringRef part) {
+    return holdsLibraries(part) || part.starts_with_insensitive("imgui") ||
+           part.starts_with_insensitive("vcpkg") || part.equals_insensitive("submodules");
+  });
+}
 
 ApiEvidence findApiEvidence(const FileTree& tree) {
   ApiEvidence evidence;

@@ -16,6 +16,9 @@ struct ApiEvidence {
   std::vector<std::string> vulkanArguments{"-spirv"};
 };
 
+/// By its path from the tree's root, the file is of a library that the tree has copied in.
+bool isVendored(llvm::StringRef relative);
+
 /// Libraries that the tree has copied in do not count, since they have back ends for every API.
 ApiEvidence findApiEvidence(const FileTree& tree);
 

@@ -2,6 +2,7 @@
 
 #include "analysis/files/paths.h"
 #include "analysis/project/inferred/shader_kind.h"
+#include "analysis/project/macros/macro_jobs.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -32,8 +33,8 @@ Arguments withProvenStage(Arguments arguments, const SourceFile& shader) {
 InferredBuild::InferredBuild(std::string root, SourceStore& store,
                              std::function<void(std::string)> note)
     : store_(store), note_(std::move(note)),
-      includes_(std::make_shared<TreeIncludes>(std::move(root))),
-      languageMacros_(includes_, store) {}
+      includes_(std::make_shared<TreeIncludes>(std::move(root))), languageMacros_(includes_, store),
+      program_(includes_), macroUses_(store), digests_(store) {}
 
 const FoundBuilds& InferredBuild::builds() {
   if (!builds_) {
@@ -63,11 +64,22 @@ std::vector<Arguments> InferredBuild::runsOf(const SourceFile& shader) {
   return runs;
 }
 
+bool InferredBuild::isBuiltWithStage(const SourceFile& shader) {
+  return builds().runs.contains(shader.path()) &&
+         llvm::any_of(runsOf(shader),
+                      [](const Arguments& run) { return llvm::is_contained(run.words, "-T"); });
+}
+
 Arguments InferredBuild::languageMacrosOf(const SourceFile& shader) {
   Arguments arguments;
   for (const std::string& macro : languageMacros_.neededBy(shader))
     arguments.words.insert(arguments.words.end(), {"-D", macro});
   return arguments;
+}
+
+std::vector<Job> InferredBuild::withProgramsMacros(const SourceFile& shader, const Job& job) {
+  const MacroUses uses = macroUses_.of(shader, languageMacros_.filesReachedBy(shader));
+  return jobsWithMacros(shader, job, uses, program_, digests_);
 }
 
 const ApiEvidence& InferredBuild::api() {
@@ -81,18 +93,17 @@ std::vector<std::string> InferredBuild::targetOf(const SourceFile& shader) {
   const bool isPlain =
       (usesVulkan && !api_->usesDirect3D) ||
       (hasKhronosSuffix(shader.path()) && llvm::StringRef(shader.text()).contains("vk::"));
-  if (!isPlain) {
-    const std::string halves = "-enable-16bit-types";
-    return llvm::is_contained(api_->vulkanArguments, halves) &&
-                   languageMacros_.usesNativeHalves(shader)
-               ? std::vector{halves}
-               : std::vector<std::string>();
-  }
+  std::vector<std::string> words = isPlain ? api_->vulkanArguments : std::vector<std::string>();
+  if (constexpr std::string_view halves = "-enable-16bit-types";
+      !llvm::is_contained(words, halves) && languageMacros_.usesNativeHalves(shader))
+    words.emplace_back(halves);
+  if (!isPlain)
+    return words;
   note_(format("Took shaders to be compiled with {0}, since {1}. A project file can say otherwise.",
                llvm::join(api_->vulkanArguments, " "),
                usesVulkan ? relativePath(api_->vulkanUser, includes_->root()) + " is for Vulkan"
                           : "they have Vulkan's suffixes and attributes"));
-  return api_->vulkanArguments;
+  return words;
 }
 
 std::vector<std::string> stageBySuffix(const SourceFile& shader) {

@@ -3,6 +3,10 @@
 #include "analysis/project/inferred/found_builds.h"
 #include "analysis/project/inferred/graphics_api.h"
 #include "analysis/project/inferred/language_macros.h"
+#include "analysis/project/job.h"
+#include "analysis/project/keywords/digest_walker.h"
+#include "analysis/project/macros/macro_uses.h"
+#include "analysis/project/macros/program_survey.h"
 
 #include <memory>
 #include <optional>
@@ -20,12 +24,17 @@ public:
 
   /// The arguments of each run of the compiler on a shader; at least one.
   std::vector<Arguments> runsOf(const SourceFile& shader);
+  /// A build file compiles it for a stage that its text bears out.
+  bool isBuiltWithStage(const SourceFile& shader);
   /// `-D` for each macro that selects the HLSL side of its headers.
   Arguments languageMacrosOf(const SourceFile& shader);
-  /// `-spirv` and its options if the shader is plainly for Vulkan. Otherwise at most 16-bit types,
-  /// if the tree passes that option somewhere and the shader needs it.
+  /// `-spirv` and its options if the shader is plainly for Vulkan, and 16-bit types if it cannot be
+  /// built without them.
   std::vector<std::string> targetOf(const SourceFile& shader);
+  /// What becomes of a job through the macros that the host program sets, or may set. At least one.
+  std::vector<Job> withProgramsMacros(const SourceFile& shader, const Job& job);
 
+  ProgramSurvey& program() { return program_; }
   const std::shared_ptr<const TreeIncludes>& includes() const { return includes_; }
   const FoundBuilds& builds();
 
@@ -36,6 +45,9 @@ private:
   std::function<void(std::string)> note_;
   std::shared_ptr<const TreeIncludes> includes_;
   LanguageMacros languageMacros_;
+  ProgramSurvey program_;
+  MacroUseIndex macroUses_;
+  Digests digests_;
   std::optional<FoundBuilds> builds_;
   std::optional<ApiEvidence> api_;
 };

@@ -2,6 +2,7 @@
 
 #include "analysis/files/include_search.h"
 #include "analysis/files/paths.h"
+#include "analysis/frontend/tokens/dialect.h"
 #include "analysis/model/text.h"
 #include "analysis/text/directive_tree.h"
 #include "analysis/text/raw_lexer.h"
@@ -32,6 +33,11 @@ bool holdsCppOnlyCode(cpp::Tokens tokens) {
       return true;
   }
   return false;
+}
+
+bool isNativeHalf(llvm::StringRef name) {
+  const std::optional<NumericName> numeric = parseNumericName(name);
+  return numeric && numeric->needsNativeHalves;
 }
 
 /// Most code lacks the words in question, and need not be lexed.
@@ -110,9 +116,11 @@ private:
     }
     const LanguageBranch& outer = branches_[line.parent];
     branch.isInCpp = outer.isInCpp || (branch.asksForCpp && branch.isDefined);
-    branch.isAlwaysRead = outer.isAlwaysRead && !branch.isDefined &&
-                          tree_[index + 1].verb == Verb::Define &&
-                          tree_[index + 1].name() == branch.macro;
+    const bool isGuard =
+        tree_[index + 1].verb == Verb::Define && tree_[index + 1].name() == branch.macro;
+    const bool isShadersSide =
+        branch.asksForCpp && line.verb != Verb::Elif && line.operand.size() <= 1;
+    branch.isAlwaysRead = outer.isAlwaysRead && !branch.isDefined && (isGuard || isShadersSide);
   }
 
   void close(const cpp::DirectiveLine& endif) {
@@ -134,11 +142,17 @@ private:
   void readCode(std::uint32_t before, std::uint32_t within) {
     LanguageBranch& branch = branches_[within];
     const SourceRange code = tree_.textBefore(before);
-    if (branch.isAlwaysRead)
-      summary_.usesNativeHalves |=
-          llvm::any_of(tokensIfAnyOf(code, {"t16_t"}),
-                       [](const cpp::Token& token) { return token.text.contains("t16_t"); });
-    else if (!branch.isInCpp && !branch.macro.empty())
+    if (branch.isInCpp)
+      return;
+    const std::vector<cpp::Token> tokens = tokensIfAnyOf(code, {"t16_t"});
+    for (const auto [token, next] : llvm::zip(tokens, llvm::drop_begin(tokens, !tokens.empty()))) {
+      if (!isNativeHalf(token.text))
+        continue;
+      const bool isAlias = next.is(';') || next.is('=');
+      summary_.definesNativeHalves |= isAlias;
+      summary_.usesNativeHalves |= !isAlias && branch.isAlwaysRead;
+    }
+    if (!branch.isAlwaysRead && !branch.macro.empty())
       branch.holdsCpp |=
           holdsCppOnlyCode(tokensIfAnyOf(code, {"std::", "glm::", "DirectX", "using", "float4;"}));
   }
@@ -146,6 +160,7 @@ private:
   void readDirective(const cpp::DirectiveLine& line, LanguageBranch& branch) {
     if (line.verb == Verb::Define) {
       summary_.defined.insert(line.name().str());
+      summary_.definesNativeHalves |= isNativeHalf(line.name());
       branch.holdsCpp |= line.name() == "float4" || holdsCppOnlyCode(line.operand);
     }
     const std::optional<cpp::Include> include = line.include();
@@ -184,24 +199,35 @@ const LanguageMacros::Summary& LanguageMacros::summaryOf(const std::string& path
   return summary->second;
 }
 
-std::vector<const LanguageMacros::Summary*> LanguageMacros::reachedFrom(const Summary& own) {
-  std::vector<const Summary*> reached{&own};
+const LanguageMacros::Reached& LanguageMacros::reachedBy(const SourceFile& shader) {
+  if (latest_.path == shader.path() && latest_.text == shader.text())
+    return latest_;
+  latest_ = {shader.path(), shader.text(), LanguageSurvey(shader, options_, store_).run()};
+  latest_.summaries = {&latest_.own};
   std::set<const Summary*> seen;
-  for (std::size_t next = 0; next < reached.size(); ++next)
-    for (const std::string& path : reached[next]->includes)
-      if (const Summary& summary = summaryOf(path); seen.insert(&summary).second)
-        reached.push_back(&summary);
-  return reached;
+  for (std::size_t next = 0; next < latest_.summaries.size(); ++next) {
+    for (const std::string& path : latest_.summaries[next]->includes) {
+      if (const Summary& summary = summaryOf(path); seen.insert(&summary).second) {
+        latest_.summaries.push_back(&summary);
+        latest_.includes.push_back(path);
+      }
+    }
+  }
+  return latest_;
+}
+
+std::vector<std::string> LanguageMacros::filesReachedBy(const SourceFile& shader) {
+  return reachedBy(shader).includes;
 }
 
 bool LanguageMacros::usesNativeHalves(const SourceFile& shader) {
-  const Summary own = LanguageSurvey(shader, options_, store_).run();
-  return llvm::any_of(reachedFrom(own), [](const Summary* one) { return one->usesNativeHalves; });
+  const std::vector<const Summary*>& reached = reachedBy(shader).summaries;
+  return llvm::any_of(reached, std::mem_fn(&Summary::usesNativeHalves)) &&
+         llvm::none_of(reached, std::mem_fn(&Summary::definesNativeHalves));
 }
 
 std::set<std::string> LanguageMacros::neededBy(const SourceFile& shader) {
-  const Summary own = LanguageSurvey(shader, options_, store_).run();
-  const std::vector<const Summary*> reached = reachedFrom(own);
+  const std::vector<const Summary*>& reached = reachedBy(shader).summaries;
   std::set<std::string> macros;
   for (const Summary* summary : reached)
     macros.insert(summary->asked.begin(), summary->asked.end());

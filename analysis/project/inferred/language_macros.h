@@ -21,8 +21,11 @@ public:
 
   /// Those that the shader's headers ask for, and none of its files defines.
   std::set<std::string> neededBy(const SourceFile& shader);
-  /// Whether one of its files names a type such as `float16_t` outside all conditions.
+  /// Whether one of its files names a type such as `float16_t` outside all conditions, and none
+  /// defines it.
   bool usesNativeHalves(const SourceFile& shader);
+  /// The canonical paths of all that it may include as HLSL, in any branch.
+  std::vector<std::string> filesReachedBy(const SourceFile& shader);
 
   struct Summary {
     /// Canonical, and without those that only C++ reads.
@@ -30,16 +33,27 @@ public:
     std::set<std::string> defined;
     std::set<std::string> asked;
     bool usesNativeHalves = false;
+    bool definesNativeHalves = false;
   };
 
 private:
-  /// That one first, and then those of all that it includes.
-  std::vector<const Summary*> reachedFrom(const Summary& own);
+  struct Reached {
+    std::string path;
+    std::string text;
+    Summary own;
+    /// That one first, and then those of all that it includes.
+    std::vector<const Summary*> summaries;
+    std::vector<std::string> includes;
+  };
+
+  /// It lasts until another shader is asked about.
+  const Reached& reachedBy(const SourceFile& shader);
   const Summary& summaryOf(const std::string& path);
 
   CompileOptions options_;
   SourceStore& store_;
   std::map<std::string, Summary> summaries_;
+  Reached latest_;
 };
 
 } // namespace hlsl_layout

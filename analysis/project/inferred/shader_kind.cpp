@@ -2,6 +2,7 @@
 
 #include "analysis/files/paths.h"
 #include "analysis/model/text.h"
+#include "analysis/project/literals/shader_literals.h"
 #include "analysis/project/unity/shader_lab.h"
 #include "analysis/text/condition.h"
 #include "analysis/text/raw_lexer.h"
@@ -53,7 +54,7 @@ bool hasKhronosSuffix(std::string_view path) {
 bool isHlslShader(const SourceFile& file) {
   if (extensionOf(file.path()) == ".shader" && isShaderLab(file))
     return true;
-  return isShaderPath(file.path()) ||
+  return isShaderPath(file.path()) || !findShaderLiterals(file).empty() ||
          (isOfKind(file.path(), kinds::possibleShaders) && leaningOfText(file) > 0);
 }
 

@@ -14,7 +14,8 @@ namespace hlsl_layout {
 /// One of the suffixes that come from GLSL's tools, such as `.frag`.
 bool hasKhronosSuffix(std::string_view path);
 
-/// By extension and, where other languages share that, by what the text uses.
+/// By extension and, where other languages share that, by what the text uses. C++ and C# count if
+/// they hold a shader in a string literal.
 bool isHlslShader(const SourceFile& file);
 /// False too if the file cannot be read.
 bool isHlslShader(const std::string& path, SourceStore& store);

@@ -30,6 +30,9 @@ public:
 /// three. As a truth, any number but 0 holds. Operations throw `TooIntricate` past a limit on work.
 class Diagrams {
 public:
+  /// Diagrams are as deep as there are axes.
+  static constexpr std::size_t mostAxes = 1'000;
+
   Diagrams();
 
   Varying constant(std::int64_t number);
@@ -60,6 +63,8 @@ public:
 
   /// Counts work that is done on top of the diagrams against the same limit.
   void spend(std::size_t work = 1);
+  /// For another question about the same diagrams.
+  void renewLimit() { work_ = 0; }
 
 private:
   static constexpr std::uint32_t noAxis = UINT32_MAX;

@@ -41,18 +41,21 @@ DigestWalker::DigestWalker(Digests& digests, Diagrams& diagrams, const CompileOp
     : digests_(digests), diagrams_(diagrams), options_(options), includes_(includes),
       macros_(diagrams, digests.words()), axes_(axes) {}
 
-void DigestWalker::defineKeyword(const std::string& name, Varying where) {
-  macros_.apply(digests_.ofText("#define " + name + " 1").steps.front(), where);
+void DigestWalker::defineKeyword(const std::string& name, Varying where, const std::string& value) {
+  macros_.apply(digests_.ofText("#define " + name + ' ' + value).steps.front(), where);
 }
 
 void DigestWalker::walk(const SourceFile& file, Visitor visitor) {
   visitor_ = std::move(visitor);
   folders_ = {folderOf(file.path())};
   walk(digests_.ofText(predefinedMacros(options_)), Varying::Always);
-  walk(digests_.ofText(options_.provider->prelude()), Varying::Always);
-  for (const SourceRange& region :
-       options_.provider->regionsOf(file).value_or(std::vector{wholeOf(file)}))
-    walk(regions_.emplace_back(digestOf(region, digests_.words())), Varying::Always);
+  const SourceProvider* const provider = options_.provider.get();
+  if (provider)
+    walk(digests_.ofText(provider->prelude()), Varying::Always);
+  const auto regions = provider ? provider->regionsOf(file) : std::nullopt;
+  for (const SourceProvider::Region& region :
+       regions.value_or(std::vector<SourceProvider::Region>{{wholeOf(file)}}))
+    walk(regions_.emplace_back(digestOf(region.range, digests_.words())), Varying::Always);
 }
 
 void DigestWalker::walk(const Digest& digest, Varying where) {
@@ -81,7 +84,7 @@ void DigestWalker::walk(const Digest& digest, Varying where) {
     case Kind::Define: visitor_(digest, step, where); [[fallthrough]];
     case Kind::Undefine: macros_.apply(step, where); break;
     case Kind::Include: include(step, where); break;
-    case Kind::Error: broken_ = diagrams_.either(broken_, where); break;
+    case Kind::Error: stopped_ = diagrams_.either(stopped_, where); break;
     case Kind::Pragma:
       if (step.text == "once")
         once_[&digest] = diagrams_.either(once_[&digest], where);
@@ -138,13 +141,13 @@ void DigestWalker::include(const std::string& name, IncludeStyle style, Varying 
     folders_.pop_back();
     return;
   }
-  const auto standIn = options_.provider->standInFor(name);
+  const auto standIn = options_.provider ? options_.provider->standInFor(name) : std::nullopt;
   if (standIn) {
     absent_.insert(name);
     walk(digests_.ofText(standIn->macros), where);
   }
-  if (!standIn || !standIn->isHarmless)
-    broken_ = diagrams_.either(broken_, where);
+  if ((!standIn || !standIn->isHarmless) && !isBuiltInHeader(name))
+    lacking_[name] = diagrams_.either(lacking_[name], where);
 }
 
 } // namespace hlsl_layout

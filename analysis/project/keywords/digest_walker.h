@@ -38,17 +38,20 @@ public:
   using Visitor = std::function<void(const Digest&, const Digest::Step&, Varying where)>;
   enum class Includes : std::uint8_t { All, WithPragmas };
 
-  /// `options` must have a provider. The keywords have the first `axes` axes.
+  /// The keywords have the first `axes` axes.
   DigestWalker(Digests& digests, Diagrams& diagrams, const CompileOptions& options,
                Includes includes, std::size_t axes = 0);
 
   VariantMacros& macros() { return macros_; }
-  /// Defines a macro as 1 in some variants.
-  void defineKeyword(const std::string& name, Varying where);
+  /// Defines a macro in some variants.
+  void defineKeyword(const std::string& name, Varying where, const std::string& value = "1");
   void walk(const SourceFile& file, Visitor visitor);
 
-  /// The variants that stop at an `#error`, or at an include that nothing stands in for.
-  Varying broken() const { return broken_; }
+  /// The variants that stop at an `#error`.
+  Varying stopped() const { return stopped_; }
+  /// For each include that is not found and that nothing stands in for, the variants that ask for
+  /// it.
+  const std::map<std::string, Varying>& lacking() const { return lacking_; }
   /// With one more for each condition that is unknown, so that both its outcomes count.
   std::size_t axes() const { return axes_; }
   /// False if an include or a condition could not be followed.
@@ -76,7 +79,8 @@ private:
   std::size_t axes_;
   std::size_t unknownConditions_ = 0;
   bool isComplete_ = true;
-  Varying broken_ = Varying::Never;
+  Varying stopped_ = Varying::Never;
+  std::map<std::string, Varying> lacking_;
   std::set<std::string> absent_;
 };
 

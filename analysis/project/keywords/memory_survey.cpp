@@ -52,7 +52,7 @@ void MemorySurvey::add(const Digest& digest, const Digest::Step& code, Varying w
     return addToFunction(code, where);
   open_.where = diagrams_.either(open_.where, where);
   if (open_.role == Role::Variable)
-    open_.role = roleThroughMacros(code);
+    open_.role = macros_.roleOf(code);
   if (open_.role == Role::Variable)
     return;
   const Varying part = mixMeanings(diagrams_.constant(code.hash), code.names);
@@ -69,16 +69,6 @@ void MemorySurvey::watchMembers(const Digest::Step& code, bool isHome, Varying w
         (words_[next] == ";" || words_[next] == "," ||
          (isHome && (words_[next] == "[" || words_[next] == ")"))))
       reaches_[word][word] = diagrams_.either(reaches_[word][word], where);
-}
-
-MemorySurvey::Role MemorySurvey::roleThroughMacros(const Digest::Step& code) {
-  Role role = Role::Variable;
-  for (const WordId name : code.names)
-    macros_.forEachDefinition(name, [&](const Digest::Step& definition, Varying) {
-      for (const WordId word : definition.names)
-        role = std::max(role, roleBy(words_[word]));
-    });
-  return role;
 }
 
 void MemorySurvey::addToFunction(const Digest::Step& code, Varying where) {

@@ -64,7 +64,6 @@ private:
     Varying weight = Varying::Never;
   };
 
-  Role roleThroughMacros(const Digest::Step& code);
   void keepParts(const std::set<Varying>& parts);
   void watchMembers(const Digest::Step& code, bool isHome, Varying where);
   void addToFunction(const Digest::Step& code, Varying where);

@@ -211,6 +211,16 @@ void VariantMacros::forEachDefinition(
     visit(*definition, where);
 }
 
+Digest::Declaration::Role VariantMacros::roleOf(const Digest::Step& code) {
+  auto role = Digest::Declaration::Role::Variable;
+  for (const WordId name : code.names)
+    forEachDefinition(name, [&](const Digest::Step& definition, Varying) {
+      for (const WordId word : definition.names)
+        role = std::max(role, roleBy(words_[word]));
+    });
+  return role;
+}
+
 VariantMacros::Truth VariantMacros::truthOf(llvm::ArrayRef<WordId> condition) {
   if (condition.empty())
     return {.isUnknown = Varying::Always};

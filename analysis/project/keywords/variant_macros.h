@@ -21,6 +21,8 @@ public:
   Varying expand(WordId word, llvm::function_ref<Varying(const Digest::Step*)> make);
   /// Visits each definition that the word has, with the variants that have it.
   void forEachDefinition(WordId word, llvm::function_ref<void(const Digest::Step&, Varying)> visit);
+  /// What the macros in a piece of code make of its declaration, in any variant.
+  Digest::Declaration::Role roleOf(const Digest::Step& code);
 
   struct Truth {
     Varying holds = Varying::Never;

@@ -1,5 +1,6 @@
 #include "analysis/project/keywords/variant_picker.h"
 
+#include "analysis/project/keywords/cover.h"
 #include "analysis/project/keywords/memory_survey.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -9,58 +10,7 @@
 namespace hlsl_layout {
 namespace {
 
-constexpr std::size_t mostPickedVariants = 128;
 constexpr std::size_t mostValueCombinations = 64;
-/// Diagrams are as deep as there are sets.
-constexpr std::size_t mostKeywordSets = 1'000;
-
-/// Gathers variants until each goal holds in one, and lets goals share a variant where they can.
-class Cover {
-public:
-  Cover(Diagrams& diagrams, std::size_t axes) : diagrams_(diagrams), axes_(axes) {}
-
-  /// The goals that follow are sought among these variants.
-  void seekAmong(Varying variants) {
-    among_ = variants;
-    covered_.clear();
-  }
-
-  /// A variant for this goal alone, so that its keywords are the ones to blame.
-  void addAlone(Varying goal) { add(goal, true); }
-
-  void addEachShape(Varying shape, bool isAlone) {
-    if (!covered_.insert(shape).second)
-      return;
-    for (const std::int64_t number : diagrams_.outlineOf(shape).numbers)
-      if (number != 0)
-        add(diagrams_.equals(shape, number), isAlone);
-  }
-
-  const std::vector<Choices>& variants() const { return variants_; }
-  bool isComplete() const { return isComplete_; }
-
-private:
-  void add(Varying wanted, bool isAlone) {
-    const Varying goal = diagrams_.both(wanted, among_);
-    Choices choices(axes_);
-    if (llvm::any_of(variants_, [&](Choices& other) { return diagrams_.satisfy(goal, other); }) ||
-        !diagrams_.satisfy(goal, choices))
-      return;
-    isComplete_ &= variants_.size() < mostPickedVariants;
-    for (std::optional<std::uint32_t>& choice : choices)
-      if (isAlone && !choice)
-        choice = 0;
-    if (isComplete_)
-      variants_.push_back(std::move(choices));
-  }
-
-  Diagrams& diagrams_;
-  std::size_t axes_;
-  Varying among_ = Varying::Always;
-  std::vector<Choices> variants_;
-  std::set<Varying> covered_;
-  bool isComplete_ = true;
-};
 
 /// By keyword, the variants that have it.
 std::map<std::string, Varying> variantsOfKeywords(const std::vector<KeywordSet>& sets,
@@ -93,55 +43,77 @@ std::optional<Varying> combinationsOf(const std::set<std::string>& keywords,
   return all;
 }
 
-PickedVariants explore(const SourceFile& file, const CompileOptions& options,
-                       const VariantQuestion& question, Digests& digests) {
-  Words& words = digests.words();
-  const auto idsOf = [&](const std::vector<std::string>& names) {
-    std::vector<WordId> ids;
-    llvm::transform(names, std::back_inserter(ids), std::bind_front(&Words::idOf, &words));
-    return ids;
-  };
-  const std::vector<WordId> entryPoints = idsOf(question.entryPoints);
-  std::optional<std::set<WordId>> watched;
-  if (question.watchedVariables) {
-    const std::vector<WordId> ids = idsOf(*question.watchedVariables);
-    watched.emplace(ids.begin(), ids.end());
-  }
-  Diagrams diagrams;
-  DigestWalker walker(digests, diagrams, options, DigestWalker::Includes::All,
-                      question.sets.size());
-  MemorySurvey survey(diagrams, words, walker.macros(), std::move(watched),
-                      words.idOf(question.watchedBuffer));
-  const std::map<std::string, Varying> keywords = variantsOfKeywords(question.sets, diagrams);
-  llvm::DenseSet<WordId> keywordIds;
-  for (const auto& [keyword, where] : keywords) {
-    walker.defineKeyword(keyword, where);
-    keywordIds.insert(words.idOf(keyword));
-  }
-  std::set<std::string> valueKeywords;
-  walker.walk(file, [&](const Digest& digest, const Digest::Step& step, Varying where) {
-    for (const WordId name : step.names)
-      if (keywordIds.contains(name))
-        valueKeywords.insert(words[name].str());
-    if (step.kind == Digest::Step::Kind::Code)
-      survey.add(digest, step, where);
-  });
-  survey.finish();
+std::vector<WordId> idsOf(const std::vector<std::string>& names, Words& words) {
+  std::vector<WordId> ids;
+  llvm::transform(names, std::back_inserter(ids), std::bind_front(&Words::idOf, &words));
+  return ids;
+}
 
-  const Varying sound = walker.broken() == Varying::Always
-                            ? Varying::Always
-                            : diagrams.unless(Varying::Always, walker.broken());
-  const MemorySurvey::Budget budget = survey.budgetOf(entryPoints, sound);
-  const Varying buffer = survey.shapeOfBuffer(words.idOf(question.watchedBuffer));
-  std::map<WordId, Varying> uses = survey.usesBy(entryPoints);
-  std::erase_if(uses, [&](const auto& use) { return survey.isGroupshared(use.first); });
+std::optional<std::set<WordId>> watchedIn(const VariantQuestion& question, Words& words) {
+  if (!question.watchedVariables)
+    return std::nullopt;
+  const std::vector<WordId> ids = idsOf(*question.watchedVariables, words);
+  return std::set(ids.begin(), ids.end());
+}
+
+} // namespace
+
+class VariantPicker::Exploration {
+public:
+  Exploration(const SourceFile& file, const CompileOptions& options,
+              const VariantQuestion& question, Digests& digests)
+      : question_(question), words_(digests.words()),
+        walker_(digests, diagrams_, options, DigestWalker::Includes::All, question.sets.size()),
+        survey_(diagrams_, words_, walker_.macros(), watchedIn(question, words_),
+                words_.idOf(question.watchedBuffer)),
+        keywords_(variantsOfKeywords(question.sets, diagrams_)) {
+    llvm::DenseSet<WordId> keywordIds;
+    for (const auto& [keyword, where] : keywords_) {
+      walker_.defineKeyword(keyword, where);
+      keywordIds.insert(words_.idOf(keyword));
+    }
+    walker_.walk(file, [&](const Digest& digest, const Digest::Step& step, Varying where) {
+      for (const WordId name : step.names)
+        if (keywordIds.contains(name))
+          valueKeywords_.insert(words_[name].str());
+      if (step.kind == Digest::Step::Kind::Code)
+        survey_.add(digest, step, where);
+    });
+    survey_.finish();
+  }
+
+  PickedVariants pick(const std::vector<WordId>& entryPoints);
+  Words& words() { return words_; }
+
+private:
+  const VariantQuestion& question_;
+  Words& words_;
+  Diagrams diagrams_;
+  DigestWalker walker_;
+  MemorySurvey survey_;
+  const std::map<std::string, Varying> keywords_;
+  std::set<std::string> valueKeywords_;
+};
+
+PickedVariants VariantPicker::Exploration::pick(const std::vector<WordId>& entryPoints) {
+  diagrams_.renewLimit();
+  std::set<std::string> valueKeywords = valueKeywords_;
+  Varying broken = walker_.stopped();
+  for (const Varying lacking : llvm::make_second_range(walker_.lacking()))
+    broken = diagrams_.either(broken, lacking);
+  const Varying sound =
+      broken == Varying::Always ? Varying::Always : diagrams_.unless(Varying::Always, broken);
+  const MemorySurvey::Budget budget = survey_.budgetOf(entryPoints, sound);
+  const Varying buffer = survey_.shapeOfBuffer(words_.idOf(question_.watchedBuffer));
+  std::map<WordId, Varying> uses = survey_.usesBy(entryPoints);
+  std::erase_if(uses, [&](const auto& use) { return survey_.isGroupshared(use.first); });
 
   std::vector<Varying> totals{budget.shape};
   llvm::append_range(totals, budget.steered);
   if (budget.shape != Varying::Never && !valueKeywords.empty()) {
     // A value can reach a condition through any variable or function.
-    if (const auto combinations = combinationsOf(valueKeywords, keywords, diagrams))
-      totals.push_back(diagrams.combine(
+    if (const auto combinations = combinationsOf(valueKeywords, keywords_, diagrams_))
+      totals.push_back(diagrams_.combine(
           budget.shape, *combinations, [](std::int64_t shape, std::int64_t combination) {
             return static_cast<std::int64_t>(llvm::hash_combine(shape, combination));
           }));
@@ -149,13 +121,13 @@ PickedVariants explore(const SourceFile& file, const CompileOptions& options,
       valueKeywords.clear();
   }
   Varying isStoredOtherwise = Varying::Never;
-  for (const auto& [keyword, where] : keywords)
-    if (llvm::is_contained(question.storageKeywords, keyword))
-      isStoredOtherwise = diagrams.either(isStoredOtherwise, where);
+  for (const auto& [keyword, where] : keywords_)
+    if (llvm::is_contained(question_.storageKeywords, keyword))
+      isStoredOtherwise = diagrams_.either(isStoredOtherwise, where);
 
-  Cover cover(diagrams, walker.axes());
+  Cover cover(diagrams_, walker_.axes());
   for (const Varying among :
-       {diagrams.unless(sound, isStoredOtherwise), diagrams.both(sound, isStoredOtherwise)}) {
+       {diagrams_.unless(sound, isStoredOtherwise), diagrams_.both(sound, isStoredOtherwise)}) {
     if (among == Varying::Never)
       continue;
     cover.seekAmong(among);
@@ -163,18 +135,19 @@ PickedVariants explore(const SourceFile& file, const CompileOptions& options,
     cover.addAlone(budget.heaviest);
     for (const Varying shape : totals)
       cover.addEachShape(shape, true);
-    for (const Varying shape :
-         llvm::concat<const Varying>(survey.shapes(), llvm::make_second_range(std::as_const(uses))))
+    for (const Varying shape : llvm::concat<const Varying>(
+             survey_.shapes(), llvm::make_second_range(std::as_const(uses))))
       cover.addEachShape(shape, false);
   }
 
-  PickedVariants picked{.isComplete = cover.isComplete() && survey.isExact() && walker.isComplete(),
+  PickedVariants picked{.isComplete =
+                            cover.isComplete() && survey_.isExact() && walker_.isComplete(),
                         .valueKeywords = std::move(valueKeywords),
-                        .absent = walker.absent()};
+                        .absent = walker_.absent()};
   std::set<std::vector<std::uint32_t>> taken;
   for (Choices choices : cover.variants()) {
     std::vector<std::uint32_t> keywordChoices;
-    for (const auto& choice : llvm::ArrayRef(choices).take_front(question.sets.size()))
+    for (const auto& choice : llvm::ArrayRef(choices).take_front(question_.sets.size()))
       keywordChoices.push_back(choice.value_or(0));
     if (!taken.insert(keywordChoices).second)
       continue;
@@ -182,29 +155,39 @@ PickedVariants explore(const SourceFile& file, const CompileOptions& options,
     std::fill(choices.begin() + std::ssize(keywordChoices), choices.end(), 0);
     PickedVariant& variant =
         picked.variants.emplace_back(PickedVariant{.choices = std::move(keywordChoices),
-                                                   .bufferShape = diagrams.at(buffer, choices),
-                                                   .bufferSets = diagrams.outlineOf(buffer).axes});
+                                                   .bufferShape = diagrams_.at(buffer, choices),
+                                                   .bufferSets = diagrams_.outlineOf(buffer).axes});
     std::erase_if(variant.bufferSets,
-                  [&](std::size_t axis) { return axis >= question.sets.size(); });
+                  [&](std::size_t axis) { return axis >= question_.sets.size(); });
     for (const auto& [variable, where] : uses)
-      if (diagrams.at(where, choices) != 0)
-        variant.usedVariables.insert(words[variable].str());
+      if (diagrams_.at(where, choices) != 0)
+        variant.usedVariables.insert(words_[variable].str());
   }
   return picked;
 }
 
-} // namespace
-
-PickedVariants pickVariants(const SourceFile& file, const CompileOptions& options,
-                            const VariantQuestion& question, Digests& digests) {
+VariantPicker::VariantPicker(const SourceFile& file, CompileOptions options,
+                             VariantQuestion question, Digests& digests)
+    : options_(std::move(options)), question_(std::move(question)) {
   try {
-    if (question.sets.size() > mostKeywordSets)
-      throw TooIntricate();
-    return explore(file, options, question, digests);
+    if (question_.sets.size() <= Diagrams::mostAxes)
+      exploration_ = std::make_unique<Exploration>(file, options_, question_, digests);
   } catch (const TooIntricate&) {
-    return {.variants = {{.choices = std::vector<std::uint32_t>(question.sets.size())}},
-            .isComplete = question.sets.empty()};
+    exploration_ = nullptr;
   }
+}
+
+VariantPicker::~VariantPicker() = default;
+
+PickedVariants VariantPicker::pick(const std::vector<std::string>& entryPoints) {
+  try {
+    if (exploration_)
+      return exploration_->pick(idsOf(entryPoints, exploration_->words()));
+  } catch (const TooIntricate&) {
+    exploration_ = nullptr;
+  }
+  return {.variants = {{.choices = std::vector<std::uint32_t>(question_.sets.size())}},
+          .isComplete = question_.sets.empty()};
 }
 
 } // namespace hlsl_layout

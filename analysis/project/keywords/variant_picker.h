@@ -2,6 +2,7 @@
 
 #include "analysis/project/keywords/digest_walker.h"
 
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -14,7 +15,6 @@ using KeywordSet = std::vector<std::string>;
 
 struct VariantQuestion {
   std::vector<KeywordSet> sets;
-  std::vector<std::string> entryPoints;
   /// A buffer whose differences the caller wants to hear of.
   std::string watchedBuffer;
   /// The variables that belong in that buffer, if it wants to hear of the use of misplaced ones.
@@ -45,9 +45,26 @@ struct PickedVariants {
   std::set<std::string> absent;
 };
 
-/// Few variants that between them show each layout of each buffer, and each groupshared total.
-/// Variants that stop at an `#error` are left out. `options` must have a provider.
-PickedVariants pickVariants(const SourceFile& file, const CompileOptions& options,
-                            const VariantQuestion& question, Digests& digests);
+/// Follows a file's directives once, for any number of its entry points.
+class VariantPicker {
+public:
+  VariantPicker(const SourceFile& file, CompileOptions options, VariantQuestion question,
+                Digests& digests);
+  VariantPicker(const VariantPicker&) = delete;
+  VariantPicker& operator=(const VariantPicker&) = delete;
+  ~VariantPicker();
+
+  /// Few variants that between them show each layout of each buffer, and each groupshared total.
+  /// Variants that stop at an `#error` are left out.
+  PickedVariants pick(const std::vector<std::string>& entryPoints);
+
+private:
+  class Exploration;
+
+  const CompileOptions options_;
+  const VariantQuestion question_;
+  /// Null if the keywords are too many, or too entangled.
+  std::unique_ptr<Exploration> exploration_;
+};
 
 } // namespace hlsl_layout

@@ -2,6 +2,7 @@
 
 #include "analysis/files/paths.h"
 #include "analysis/input/dxc_arguments.h"
+#include "analysis/project/keywords/variant_picker.h"
 #include "analysis/project/unity/pragmas.h"
 #include "analysis/project/unity/shader_lab.h"
 #include "analysis/project/unity/stand_ins.h"
@@ -61,7 +62,7 @@ public:
       addPass(index);
     // A shader may have no code of its own, and only use the passes of others.
     if (jobs_.empty())
-      addVariants(base_, {.tree = tree_, .program = 0}, {}, {}, nullptr);
+      addVariants(base_, {.tree = tree_, .program = 0}, {}, {}, {}, nullptr);
     return std::move(jobs_);
   }
 
@@ -117,11 +118,10 @@ private:
       for (const llvm::StringRef define : kernel.defines)
         if (!define.starts_with("=") && !statesAnyOf(base_.options, define.split('=').first.str()))
           addOption(job, "-D", define.str());
-      addVariants(job, parts, pragmas, {.sets = pragmas.keywordSets, .entryPoints = {kernel.name}},
-                  nullptr);
+      addVariants(job, parts, pragmas, {.sets = pragmas.keywordSets}, {kernel.name}, nullptr);
     }
     if (jobs_.empty())
-      addVariants(base_, parts, pragmas, {.sets = pragmas.keywordSets}, nullptr);
+      addVariants(base_, parts, pragmas, {.sets = pragmas.keywordSets}, {}, nullptr);
   }
 
   void addPass(std::size_t index) {
@@ -132,7 +132,7 @@ private:
                               .version = version_,
                               .regions = program.regions};
     const UnityPragmas pragmas = pragmasOf(parts);
-    VariantQuestion question{.sets = pragmas.keywordSets, .entryPoints = pragmas.entryPoints};
+    VariantQuestion question{.sets = pragmas.keywordSets};
     if (!pragmas.stages.empty())
       question.sets.push_back(pragmas.stages);
     parts.prelude += pragmas.targetMacro() + pragmas.keywordMacros(tree_->version());
@@ -153,7 +153,7 @@ private:
       if (isMeantToBatch(program, pragmas))
         question.watchedVariables = materialVariables();
     }
-    addVariants(job, parts, pragmas, question, &program);
+    addVariants(job, parts, pragmas, question, pragmas.entryPoints, &program);
   }
 
   /// The properties, and what Unity fills in for each texture.
@@ -191,8 +191,31 @@ private:
     });
   }
 
-  void addVariants(Job job, UnitySources::Parts parts, const UnityPragmas& pragmas,
-                   VariantQuestion question, const ShaderLab::Program* program) {
+  /// Kernels that get the same one can share their preprocessing.
+  std::shared_ptr<const SourceProvider> sourcesFor(const UnitySources::Parts& parts,
+                                                   const std::string& prelude,
+                                                   const std::set<std::string>& keywords) {
+    std::shared_ptr<const SourceProvider>& known = sources_[{parts.program, prelude}];
+    if (!known) {
+      UnitySources::Parts own = parts;
+      own.prelude = prelude;
+      own.ownMacros.insert(keywords.begin(), keywords.end());
+      known = std::make_shared<UnitySources>(std::move(own));
+    }
+    return known;
+  }
+
+  /// The same for the kernels that follow each other with the same macros.
+  VariantPicker& pickerFor(CompileOptions options, const VariantQuestion& question) {
+    options.entryPoint.reset();
+    if (!picker_ || options != pickedOptions_)
+      picker_.emplace(file_, pickedOptions_ = std::move(options), question, digests_);
+    return *picker_;
+  }
+
+  void addVariants(Job job, const UnitySources::Parts& parts, const UnityPragmas& pragmas,
+                   VariantQuestion question, const std::vector<std::string>& entryPoints,
+                   const ShaderLab::Program* program) {
     if (pragmas.has16BitTypes)
       enable16BitTypes(job, base_);
     else
@@ -202,12 +225,14 @@ private:
     for (const KeywordSet& set : question.sets)
       if (statesAnyOf(job.options, set))
         valueKeywords.insert(set.begin(), set.end());
+    std::set<std::string> keywords;
     for (const KeywordSet& set : question.sets)
-      parts.ownMacros.insert(set.begin(), set.end());
+      keywords.insert(set.begin(), set.end());
     std::erase_if(question.sets,
                   [&](const KeywordSet& set) { return statesAnyOf(job.options, set); });
-    job.options.provider = std::make_shared<UnitySources>(parts);
-    const PickedVariants picked = pickVariants(file_, job.options, question, digests_);
+    std::string prelude = parts.prelude;
+    job.options.provider = sourcesFor(parts, prelude, keywords);
+    const PickedVariants picked = pickerFor(job.options, question).pick(entryPoints);
     report(picked);
 
     // Only the keywords that tell the variants apart go into their names.
@@ -221,13 +246,13 @@ private:
         defaults.push_back(set.front());
     }
     for (const std::string& keyword : defaults)
-      parts.prelude.insert(0, defaultMacro(keyword, "1"));
+      prelude.insert(0, defaultMacro(keyword, "1"));
     // A keyword that is off is no macro, yet Unity lets an `if` statement test it.
     valueKeywords.insert(picked.valueKeywords.begin(), picked.valueKeywords.end());
     for (const std::string& keyword : valueKeywords)
       if (!keyword.empty() && !llvm::is_contained(pragmas.stages, keyword))
-        parts.prelude += format("#ifndef {0}\nstatic const bool {0} = false;\n#endif\n", keyword);
-    job.options.provider = std::make_shared<UnitySources>(std::move(parts));
+        prelude += format("#ifndef {0}\nstatic const bool {0} = false;\n#endif\n", keyword);
+    job.options.provider = sourcesFor(parts, prelude, keywords);
     const std::size_t first = jobs_.size();
     for (const PickedVariant& variant : picked.variants) {
       Job& made = jobs_.emplace_back(job);
@@ -292,13 +317,11 @@ private:
       noteIncomplete();
     for (const std::string& include : picked.absent) {
       if (const std::string_view package = packageOfInclude(include); !package.empty())
-        note_(format(
-            "The package {0} is not here, so what it declares is left out. Open the project "
-            "in Unity once, or map \"Packages/{0}\" under 'virtualFolders' in hlsl-layout.json.",
-            package));
+        note_(format("The package {0} is not here, so what it declares is left out. {1}", package,
+                     adviceOnAbsent(include)));
       else if (!isImplicitInclude(include))
-        note_("Unity's built-in includes are not here, so what they declare is left out. Give the "
-              "editor's Data/CGIncludes folder with -I.");
+        note_("Unity's built-in includes are not here, so what they declare is left out. " +
+              adviceOnAbsent(include));
     }
   }
 
@@ -310,6 +333,12 @@ private:
   std::shared_ptr<const SourceFile> version_;
   ShaderLab lab_;
   std::vector<Job> jobs_;
+  /// By program and prelude.
+  std::map<std::pair<std::optional<std::size_t>, std::string>,
+           std::shared_ptr<const SourceProvider>>
+      sources_;
+  std::optional<VariantPicker> picker_;
+  CompileOptions pickedOptions_;
   /// By subshader, the shape of the first material buffer, and its job.
   std::map<std::size_t, std::pair<std::int64_t, std::size_t>> firstPasses_;
 };

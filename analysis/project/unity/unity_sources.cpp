@@ -7,18 +7,20 @@
 
 namespace hlsl_layout {
 
-std::optional<std::vector<SourceRange>> UnitySources::regionsOf(const SourceFile& file) const {
+std::optional<std::vector<SourceProvider::Region>>
+UnitySources::regionsOf(const SourceFile& file) const {
   if (!parts_.program)
     return std::nullopt;
-  if (parts_.version && parts_.version->text() == file.text()) {
-    std::vector<SourceRange> regions = parts_.regions;
-    for (SourceRange& region : regions)
-      region.file = &file;
-    return regions;
-  }
-  ShaderLab lab = readShaderLab(file);
-  return *parts_.program < lab.programs.size() ? std::move(lab.programs[*parts_.program].regions)
-                                               : std::vector<SourceRange>();
+  std::vector<Region> regions;
+  const auto addAll = [&](const std::vector<SourceRange>& ranges) {
+    for (const SourceRange& range : ranges)
+      regions.push_back({{&file, range.begin, range.end}});
+  };
+  if (parts_.version && parts_.version->text() == file.text())
+    addAll(parts_.regions);
+  else if (const ShaderLab lab = readShaderLab(file); *parts_.program < lab.programs.size())
+    addAll(lab.programs[*parts_.program].regions);
+  return regions;
 }
 
 std::optional<std::string> UnitySources::respelled(std::string_view text) const {

@@ -29,7 +29,7 @@ public:
     return parts_.tree->findInclude(name, includerFolders, store);
   }
   std::string prelude() const override { return parts_.prelude; }
-  std::optional<std::vector<SourceRange>> regionsOf(const SourceFile& file) const override;
+  std::optional<std::vector<Region>> regionsOf(const SourceFile& file) const override;
   std::optional<std::string> respelled(std::string_view text) const override;
   std::optional<StandIn> standInFor(std::string_view name) const override;
   bool mayLack(std::string_view include, std::string_view macro) const override;

@@ -240,7 +240,14 @@ void Reviewer::runNextGroups() {
 
 std::shared_ptr<const Analysis> Reviewer::analysisOf(const Job& job) {
   SourceStore& store = *review_.store;
-  const Shader shader(store.read(job.file), job.options, store);
+  std::shared_ptr<const Analysis> analysis;
+  shaders_->use(job.file, job.options, store,
+                [&](const Shader& shader) { analysis = analysisOf(shader, job); });
+  return analysis;
+}
+
+std::shared_ptr<const Analysis> Reviewer::analysisOf(const Shader& shader, const Job& job) {
+  SourceStore& store = *review_.store;
   const UnitIdentity identity = identityOf(shader, job, store);
   for (const auto& [known, analysis] : recent_)
     if (known == identity && (!analysis->awaitsGroups || !groupRuns().areWanted))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/engine/unit_identity.h"
+#include "analysis/frontend/shared_shaders.h"
 #include "server/lsp/review/review.h"
 #include "server/lsp/state/documents.h"
 #include "server/lsp/state/projects.h"
@@ -71,6 +72,7 @@ private:
   void add(std::size_t job, const Analysis& analysis);
   void addFootprint(const Analysis& analysis);
   std::shared_ptr<const Analysis> analysisOf(const Job& job);
+  std::shared_ptr<const Analysis> analysisOf(const Shader& shader, const Job& job);
   std::size_t plannedJobs() const;
   bool hasJobsLeft() const;
 
@@ -88,6 +90,7 @@ private:
   /// The document and what it includes, each with the `#include` in the document that leads there.
   std::map<const SourceFile*, SourceRange> reached_;
   std::set<const SourceFile*> shaderFiles_;
+  std::unique_ptr<SharedShaders> shaders_ = std::make_unique<SharedShaders>();
   /// The latest analyses, for variants that come to the same tokens.
   std::list<std::pair<UnitIdentity, std::shared_ptr<const Analysis>>> recent_;
 };
