@@ -111,7 +111,8 @@ std::shared_ptr<const Analysis> Analyzer::analyze(const Shader& shader, const Jo
                                    isNamedAsMirror(name, *job.settings);
                           },
                       .usesIn = focus,
-                      .wantsKernels = groups.areWanted && followsGroups(*job.settings)};
+                      .wantsKernels = groups.areWanted && followsGroups(*job.settings),
+                      .wantsHiddenEntryPoints = job.standing != Job::Standing::Extra};
   const std::shared_ptr analysis =
       analysisWithGroups(shader.read(meanings_, extras), *job.settings, groups.isCancelled);
   if (job.unity && !job.options.legacyMacroExpansion && missesEntryPoint(analysis->unit)) {

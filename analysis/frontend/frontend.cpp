@@ -50,7 +50,8 @@ public:
     unit.mayHaveKernels = kernels_.mayHaveKernels(unit);
     if (extras.wantsKernels && unit.mayHaveKernels)
       unit.kernels = std::make_shared<Kernels>(kernels_.lower(unit, functions));
-    addHiddenEntryPoints(unit, outline_, preprocessor);
+    if (extras.wantsHiddenEntryPoints)
+      addHiddenEntryPoints(unit, outline_, preprocessor);
     if (const SourceFile* file = unit.fileAt(extras.usesIn))
       unit.uses = findNameUses(program_, *file);
   }

@@ -24,6 +24,7 @@ struct Extras {
   std::string usesIn;
   /// Fill `Unit::kernels`.
   bool wantsKernels = false;
+  bool wantsHiddenEntryPoints = true;
 };
 
 /// A shader after preprocessing. Threads that use this need `clangStackBytes` of stack.

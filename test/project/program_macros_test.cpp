@@ -152,6 +152,28 @@ TEST(GuessedMacros, GetPastAnErrorButFailNoCheck) {
   EXPECT_EQ(outcome.status, 0);
 }
 
+TEST(GuessedMacros, FindTheValueThatASharedHeaderHasOnTheHostsSide) {
+  const Sandbox sandbox(R"(#include "object.h"
+    ConstantBuffer<Object> object;
+    float4 main() : SV_Target { return object.tint; }
+    //// object.h
+    #ifdef __cplusplus
+    struct float4 { float x, y, z, w; };
+    #define INSTANCED 1
+    #endif
+    struct Object {
+    #if INSTANCED
+      float4 places[8];
+    #endif
+      float4 tint;
+    };
+    //// app.cpp
+    #include "object.h"
+    const Macro instanced = {"INSTANCED", "1"};)");
+  EXPECT_THAT(sandbox.run("check").out, Not(HasSubstr("mirror-mismatch")));
+  EXPECT_THAT(sandbox.run("pairs").out, HasSubstr("matches: only for some values of 'INSTANCED'"));
+}
+
 TEST(GuessedMacros, RaiseNoAlarmForAShapeThatTheGuessGave) {
   const Sandbox sandbox(R"(//// sky.hlsl
     cbuffer SkyConstants {

@@ -18,7 +18,7 @@ constexpr std::size_t bytesSampled = 64U << 10;
 
 bool isOtherShadingLanguage(std::string_view suffix) {
   return llvm::is_contained({".slang", ".slangh", ".azsl", ".azsli", ".sdsl", ".xksl", ".glsl",
-                             ".metal", ".wgsl", ".shadergraph"},
+                             ".metal", ".wgsl", ".shadergraph", ".effect"},
                             suffix);
 }
 

@@ -106,7 +106,7 @@ private:
         open.reset(words_.idOf(name));
     MacroUses::Names wanted;
     for (const WordId word : open& uses_.shapes)
-      if (program_.setsAndTests(words_[word]))
+      if (program_.names(words_[word]) && program_.tests(words_[word]))
         wanted.set(word);
     // A default that code uses is a better value than any guess.
     open &=
@@ -148,8 +148,15 @@ private:
     const Job plainest = jobs.front();
     const std::vector<Defines> guesses =
         guessMacros(shader_, plainest.options, openMacrosOf(jobs), digests_);
-    for (Job& job : jobs)
+    std::set<std::string> mayBeSet;
+    for (const Defines& guess : guesses)
+      for (const std::string& name : llvm::make_first_range(guess))
+        if (program_.names(name))
+          mayBeSet.insert(name);
+    for (Job& job : jobs) {
       job = guessedFrom(std::move(job), guesses.front(), Job::Standing::Guessed);
+      job.unsureMacros.insert(mayBeSet.begin(), mayBeSet.end());
+    }
     for (const Defines& guess : llvm::drop_begin(guesses))
       jobs.push_back(guessedFrom(plainest, guess, Job::Standing::Extra));
   }

@@ -145,9 +145,14 @@ std::set<std::string> ProgramSurvey::looseValuesOf(llvm::StringRef macro) {
   return values;
 }
 
-bool ProgramSurvey::setsAndTests(llvm::StringRef macro) {
+bool ProgramSurvey::names(llvm::StringRef macro) {
   skimAll();
-  return byMacro_.contains(macro) && tested_.contains(macro);
+  return byMacro_.contains(macro);
+}
+
+bool ProgramSurvey::tests(llvm::StringRef macro) {
+  skimAll();
+  return tested_.contains(macro);
 }
 
 } // namespace hlsl_layout

@@ -28,8 +28,10 @@ public:
   /// The literal values that the program gives a macro where it names no shader. An empty one
   /// stands for any that it computes.
   std::set<std::string> looseValuesOf(llvm::StringRef macro);
-  /// The program has the macro's name in a string, and tests it in its own `#if` too.
-  bool setsAndTests(llvm::StringRef macro);
+  /// The program has the macro's name in a string, so that it may set it.
+  bool names(llvm::StringRef macro);
+  /// In an `#if` of its own.
+  bool tests(llvm::StringRef macro);
 
 private:
   /// What shows without a lexer.
