@@ -7,6 +7,8 @@ dependencies:
   - clangdev=22.1
   - llvmdev=22.1
   - lld=22.1
+  # Otherwise the newest is taken, and the binary would need a C library as new.
+  - sel(linux): sysroot_linux-64=2.28
   - cmake
   - ninja
   - cli11

@@ -57,6 +57,13 @@ jobs:
           tar -xzf build/package/*.tar.gz -C unpacked --strip-components 1
           unpacked/bin/hlsl-layout show docs/examples/lighting.hlsl >shown
           grep 'cbuffer Frame' shown
+      - name: Check that it starts on older systems than this one
+        run: |
+          case $RUNNER_OS in
+          Linux) test/install/symbols unpacked 2.28 ;;
+          Windows) ls unpacked/bin/vcruntime140.dll unpacked/bin/msvcp140.dll ;;
+          macOS) vtool -show-build unpacked/bin/hlsl-layout | grep 'minos 11\.0' ;;
+          esac
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
