@@ -117,6 +117,102 @@ for (const [name, host] of Object.entries(hosts))
       assert.deepEqual(await marksIn(page, "own"), []);
     });
 
+    it("marks what the host lacks, has too short or has besides, and not its neighbour", async (test) => {
+      const page = await open(
+        test,
+        mirrored(
+          "cbuffer C { float a, b, c, d; float4 e; float3 tint; float f; float x, y; };",
+          "struct C { float a, c, d, pad, e[4], tint[2], f, padding, x; int more; float y; };",
+        ),
+      );
+      assert.deepEqual(await marksIn(page, "own"), ["✕b", "↳c", "↳d", "✕tint", "↳f", "↳y"]);
+      assert.deepEqual(await marksIn(page, "cpp"), ["↳c", "↳d", "✕tint", "↳f", "✕more", "↳y"]);
+      assert.match(await page.locator(".cpp .absent").innerText(), /^b\s*is missing before c/);
+    });
+
+    for (const [length, short] of [
+      [8, 4],
+      [256, 128],
+    ])
+      it(`marks ${length} elements against ${short} outside any shut fold`, async (test) => {
+        const light = "struct L { float3 p; float r; };";
+        const page = await open(
+          test,
+          mirrored(
+            `${light} cbuffer C { L lights[${length}]; };`,
+            `${light.replace("float3 p", "float p[3]")} struct C { L lights[${short}]; };`,
+          ),
+        );
+        for (const map of ["own", "cpp"]) {
+          assert.equal((await marksIn(page, map))[0], "✕lights:");
+          assert.ok(await page.locator(`.${map} > .mismatch > summary`).isVisible());
+        }
+      });
+
+    it("gives members whose names differ in style one colour", async (test) => {
+      const page = await open(
+        test,
+        mirrored(
+          "cbuffer C { float fog_start, fog_end; };",
+          "struct C { float FogEnd, FogStart; };",
+        ),
+      );
+      const hueOf = async (text) =>
+        /hue\d/.exec(await page.locator(".cell", { hasText: text }).getAttribute("class"))[0];
+      assert.equal(await hueOf("fog_start"), await hueOf("FogStart"));
+      assert.notEqual(await hueOf("fog_start"), await hueOf("FogEnd"));
+    });
+
+    it("lines the sides up row by row, also after a fold is opened", async (test) => {
+      const page = await open(
+        test,
+        mirrored(
+          "cbuffer C { float4 first; float4 list[5]; float4 last; };",
+          "struct C { float first[4], list[20], last[4]; };",
+        ),
+      );
+      const isLinedUp = () =>
+        page.waitForFunction(() =>
+          ["first", "list", "last"].every((name) => {
+            const [own, cpp] = [".own", ".cpp"].map(
+              (map) =>
+                document.querySelector(`${map} .cell[title*=" ${name}"]`).getBoundingClientRect().y,
+            );
+            return Math.abs(own - cpp) < 1;
+          }),
+        );
+      await isLinedUp();
+      await page.locator(".rest > summary").click();
+      await isLinedUp();
+    });
+
+    it("marks the columns of a bare matrix that move", async (test) => {
+      const page = await open(test, "StructuredBuffer<float3x3> m;");
+      assert.deepEqual(await marksIn(page, "other"), ["≠m", "≠m"]);
+      assert.match(await page.locator(".own .cell:not(.differs)").innerText(), /column 0/);
+    });
+
+    it("keeps its hatching and its bar in forced colours", async (test) => {
+      const page = await open(
+        test,
+        computing(
+          "cbuffer C { float2 a; float3 b; }; groupshared float t[4096];",
+          "t[i] = o[i]; GroupMemoryBarrierWithGroupSync(); o[i] = t[i ^ 1];",
+        ),
+      );
+      await page.emulateMedia({ forcedColors: "active" });
+      const styleOf = (selector, name) =>
+        page
+          .locator(selector)
+          .evaluate((one, name) => document.defaultView.getComputedStyle(one)[name], name);
+      assert.match(await styleOf(".cell.gap", "backgroundImage"), /gradient/);
+      assert.equal(await styleOf(".bar", "outlineStyle"), "solid");
+      assert.notEqual(
+        await styleOf(".part", "backgroundColor"),
+        await styleOf(".card", "backgroundColor"),
+      );
+    });
+
     it("draws the padding behind a float3 element", async (test) => {
       const page = await open(test, "StructuredBuffer<float3> points;");
       assert.match(await page.locator(".map.other .gap").innerText(), /padding\s+4 bytes/);

@@ -29,7 +29,10 @@ export class Panel {
     );
     await page.evaluate(() => {
       window.sent = [];
-      window.acquireVsCodeApi = () => ({ postMessage: (message) => window.sent.push(message) });
+      window.acquireVsCodeApi = () => ({
+        postMessage: (message) => window.sent.push(message),
+        setState() {},
+      });
     });
     await page.addScriptTag({ path: bundle });
     return panel;
@@ -63,6 +66,11 @@ export class Panel {
       if ((await this.page.locator(selector).count()) > 0) return;
     }
     throw new Error(`the panel never showed ${selector}`);
+  }
+
+  selectVariant(name, index) {
+    const textDocument = { uri: this.uriOf(name) };
+    return this.#ask("hlslLayout/selectVariant", { textDocument, index });
   }
 
   moveCursor(name, line, character) {

@@ -65,6 +65,22 @@ describe("The panel", () => {
     assert.deepEqual(await page.locator("h2").allInnerTexts(), ["cbuffer Tiny", "cbuffer Long"]);
   });
 
+  it("shows no map of one variant for another that has an error", async (test) => {
+    const page = await tabFor(test, browser);
+    const folder = folderOf({
+      "a.hlsl": "cbuffer C { float4 taps[N]; };",
+      "hlsl-layout.json":
+        '{"version": 1, "shaders": [{"files": "a.hlsl", "variants": {"N": [2, "M"]}}]}',
+    });
+    const panel = await Panel.start(test, page, folder);
+    await panel.show("a.hlsl");
+    assert.equal(await page.locator(".own .cell").count(), 2);
+    await panel.selectVariant("a.hlsl", 1);
+    await panel.show("a.hlsl");
+    assert.equal(await page.locator(".cell").count(), 0);
+    assert.match(await page.locator(".unanswered").innerText(), /'M'/);
+  });
+
   const interruptions = {
     "a switch of files": async (panel, page) => {
       await panel.show("b.hlsl");

@@ -102,6 +102,33 @@ describe("A report", () => {
     assert.match(await page.locator(".own .hit").innerText(), /tint/);
   });
 
+  it("finds a path that it prints, and goes there on Enter", async (test) => {
+    const page = await open(test, "", { viewport: { width: 1180, height: 300 } });
+    for (const words of ["'inner[0].f'", "Nested.inner.f.x", "inner.f"]) {
+      await page.getByLabel("Search").fill(words);
+      assert.deepEqual(await page.locator(".card:visible h2").allTextContents(), [
+        "cbuffer Nested",
+      ]);
+    }
+    await page.keyboard.press("Enter");
+    const hit = page.locator(".own .hit").first();
+    assert.match(await hit.getAttribute("title"), /inner\[0\]\.f/);
+    const { y } = await hit.boundingBox();
+    assert.ok(y > 0 && y < 300);
+  });
+
+  it("links a size's finding to its budget", async (test) => {
+    const page = await tabFor(test, browser);
+    const shader = `// dxc: -T cs_6_6
+      cbuffer C : register(b0) { float4 a; float4 b; float c; };
+      RWStructuredBuffer<float4> o : register(u0);
+      [RootSignature("RootConstants(num32BitConstants=8, b0), UAV(u0)")]
+      [numthreads(1, 1, 1)] void main() { o[0] = a + b + c; }`;
+    await page.goto(pageOf(folderOf({ "a.hlsl": shader, "b.hlsl": "" }), "."));
+    await page.locator(".findings li", { hasText: "root-constants" }).getByRole("link").click();
+    await page.locator(".card[open] .excess").waitFor();
+  });
+
   it("has a link for each buffer", async (test) => {
     const page = await open(test, "#Loose");
     const { y } = await page.locator("#Loose .own").boundingBox();

@@ -6,11 +6,12 @@ import type { FromWebview, Place, ToWebview } from "./messages";
 import { byteMapRequest } from "./protocol";
 import { isShader, messageOf, type Server } from "./server";
 
+const viewType = "hlslLayout.byteMap";
+
 /** Shows the server's picture of the active shader. */
 export class ByteMapPanel {
   private static current?: ByteMapPanel;
 
-  private readonly panel: vscode.WebviewPanel;
   private latestRefresh = 0;
   /** A header that a click opened. The map stays on the shader that the click came from. */
   private visited?: vscode.TextDocument;
@@ -18,28 +19,41 @@ export class ByteMapPanel {
   static show(context: vscode.ExtensionContext, server: Server): void {
     const editor = vscode.window.activeTextEditor;
     if (this.current) this.current.panel.reveal(undefined, true);
-    else if (editor && isShader(editor.document))
-      this.current = new ByteMapPanel(context, server, editor);
-    else void vscode.window.showInformationMessage("Open a saved HLSL file to see its byte map.");
+    else if (editor && isShader(editor.document)) {
+      const panel = vscode.window.createWebviewPanel(
+        viewType,
+        "Byte Map",
+        { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+        { enableFindWidget: true, retainContextWhenHidden: true },
+      );
+      this.current = new ByteMapPanel(context, server, panel, editor);
+    } else void vscode.window.showInformationMessage("Open a saved HLSL file to see its byte map.");
+  }
+
+  /** Brings the panel back when the window is reloaded. */
+  static restoreAfterReload(context: vscode.ExtensionContext, server: Server): vscode.Disposable {
+    return vscode.window.registerWebviewPanelSerializer(viewType, {
+      deserializeWebviewPanel: async (panel, state?: { subject?: string }) => {
+        try {
+          const uri = vscode.Uri.parse(state?.subject ?? "", true);
+          const document = await vscode.workspace.openTextDocument(uri);
+          if (this.current) panel.dispose();
+          else this.current = new ByteMapPanel(context, server, panel, { document });
+        } catch {
+          panel.dispose(); // Its shader is gone.
+        }
+      },
+    });
   }
 
   private constructor(
     context: vscode.ExtensionContext,
     private readonly server: Server,
-    private editor: vscode.TextEditor,
+    private readonly panel: vscode.WebviewPanel,
+    private editor: { document: vscode.TextDocument; viewColumn?: vscode.ViewColumn },
   ) {
     const scripts = vscode.Uri.joinPath(context.extensionUri, "out");
-    this.panel = vscode.window.createWebviewPanel(
-      "hlslLayout.byteMap",
-      "Byte Map",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      {
-        enableScripts: true,
-        enableFindWidget: true,
-        retainContextWhenHidden: true,
-        localResourceRoots: [scripts],
-      },
-    );
+    panel.webview.options = { enableScripts: true, localResourceRoots: [scripts] };
     const listeners = vscode.Disposable.from(
       server.onDidAnalyze(
         () => this.editor.document,
@@ -95,7 +109,10 @@ export class ByteMapPanel {
     }
     if (!message || refresh !== this.latestRefresh) return;
     this.send(message);
-    this.sendCursor(vscode.window.activeTextEditor ?? this.editor);
+    const editor =
+      vscode.window.activeTextEditor ??
+      vscode.window.visibleTextEditors.find((one) => one.document === document);
+    if (editor) this.sendCursor(editor);
   }
 
   private sendCursor({ document, selection }: vscode.TextEditor): void {

@@ -12,6 +12,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const statusBar = new StatusBar(server);
   context.subscriptions.push(
     statusBar,
+    ByteMapPanel.restoreAfterReload(context, server),
     vscode.commands.registerCommand("hlslLayout.showByteMap", () => {
       ByteMapPanel.show(context, server);
     }),

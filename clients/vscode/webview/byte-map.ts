@@ -1,5 +1,6 @@
 // Makes the server's static page live: it holds still across edits, marks the member under the
 // cursor, and reports jumps.
+import { alignMaps } from "../../../server/render/byte_map/assets/align.mjs";
 import "../../../server/render/byte_map/assets/keyboard.mjs";
 import type { FromWebview, Place, ToWebview } from "../src/messages";
 import { GoodCards } from "./good-cards";
@@ -9,7 +10,8 @@ import { View } from "./view";
 /** What is remembered of each shader. */
 class Subject {
   readonly view = new View();
-  readonly goodCards = new GoodCards();
+  goodCards = new GoodCards();
+  variant?: string;
   html = "";
   /** The page's style sheet and contents. */
   nodes: Element[] = [];
@@ -34,6 +36,8 @@ function send(message: FromWebview): void {
 }
 
 function subjectNamed(name: string): Subject {
+  // For the panel that takes this one's place when the window is reloaded.
+  editor.setState({ subject: name });
   const subject = subjects.get(name) ?? new Subject();
   subjects.delete(name);
   subjects.set(name, subject);
@@ -45,6 +49,10 @@ function read(subject: Subject, html: string): void {
   const parsed = new DOMParser().parseFromString(html, "text/html");
   subject.html = html;
   subject.nodes = [...parsed.querySelectorAll("style, main")];
+  // What was good in one variant says nothing of another.
+  const variant = parsed.querySelector("section")?.dataset.variant;
+  if (variant !== subject.variant) subject.goodCards = new GoodCards();
+  subject.variant = variant;
   const reason = subject.goodCards.patch(parsed.body);
   subject.staleness = reason && `This is the last good map. Now: ${reason}`;
 }
@@ -58,7 +66,9 @@ function show(subject: Subject, { html, notice }: { html?: string; notice?: stri
     if (isChanged) read(subject, html);
     page.replaceChildren(...subject.nodes);
     for (const box of page.querySelectorAll<HTMLInputElement>(".compare")) box.checked = compares;
-    subject.view.restore(page);
+    subject.view.restoreFolds(page);
+    alignMaps(page);
+    subject.view.restoreScroll(page);
     shown = subject;
   }
   page.classList.toggle("stale", notice !== undefined);

@@ -28,9 +28,12 @@ export class View {
         : undefined;
   }
 
-  restore(page: HTMLElement): void {
+  restoreFolds(page: HTMLElement): void {
     for (const fold of page.querySelectorAll("details"))
       fold.open = this.folds.get(keyOf(fold)) ?? fold.open;
+  }
+
+  restoreScroll(page: HTMLElement): void {
     const { anchor } = this;
     const card = anchor && cardsOf(page).find(({ dataset }) => dataset.key === anchor.key);
     if (card) window.scrollBy(0, card.getBoundingClientRect().top - anchor.top);

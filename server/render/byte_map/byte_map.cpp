@@ -1,5 +1,6 @@
 #include "server/render/byte_map/byte_map.h"
 
+#include "analysis/project/variant.h"
 #include "server/render/byte_map/byte_map_buffer.h"
 #include "server/render/byte_map/byte_map_page.h"
 #include "server/render/byte_map/byte_map_unit.h"
@@ -36,12 +37,13 @@ std::string byteMapOf(const Analysis& analysis, const Context& context, const St
   const std::string toggle =
       format(R"(<label><input type="checkbox" class="compare" checked> Compare with {0}</label>)",
              byte_map::otherTargetOf(analysis));
-  return format(R"(<section><header><h1 title="{0}">{1}</h1><code>{2}</code>{3}</header>)"
-                "\n{4}</section>\n",
-                escaped(path),
-                escaped(style.folder.empty() ? llvm::sys::path::filename(path).str() : path),
-                escaped(llvm::join(context.job.args, " ")), hasComparison ? toggle : "",
-                html.empty() ? paragraph("empty", "No buffers and no entry points.") : html);
+  return format(
+      R"(<section data-variant="{5}"><header><h1 title="{0}">{1}</h1><code>{2}</code>{3}</header>)"
+      "\n{4}</section>\n",
+      escaped(path), escaped(style.folder.empty() ? llvm::sys::path::filename(path).str() : path),
+      escaped(llvm::join(context.job.args, " ")), hasComparison ? toggle : "",
+      html.empty() ? paragraph("empty", "No buffers and no entry points.") : html,
+      escaped(describe(context.job.variant)));
 }
 
 std::string byteMapClosing() {

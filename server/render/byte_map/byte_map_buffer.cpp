@@ -95,6 +95,7 @@ private:
     if (differences.empty())
       return "";
     marks_.add(differences);
+    marks_.addStrides(own_.placed, theirs.placed);
     if (differences.back().measure == Measure::ElementStride)
       strideBadge_ = badge("other", "≠ stride");
     card_.body += causesAmong<Difference>(differences, "drift other", [&](const Difference& one) {

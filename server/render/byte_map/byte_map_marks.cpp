@@ -52,6 +52,12 @@ void Marks::add(llvm::ArrayRef<Difference> differences) {
   }
 }
 
+void Marks::addStrides(const Placed& first, const Placed& second) {
+  for (const auto& [own, other] : {std::pair(&first, &second), std::pair(&second, &first)})
+    drifts_[own] = {.arrayStride = other->arrayStride - own->arrayStride,
+                    .matrixStride = other->matrixStride - own->matrixStride};
+}
+
 void Marks::add(const Mirror& mirror, const Placed& buffer) {
   const Placed& root = rootWithin(buffer, mirror);
   for (const Mismatch& mismatch : mirror.mismatches) {
@@ -61,7 +67,11 @@ void Marks::add(const Mirror& mirror, const Placed& buffer) {
     if (!member || (member == &root && !root.type().isNumeric()))
       continue;
     const std::uint64_t byte = root.offset + mismatch.byte;
-    faults_[member].push_back({faultOf(mismatch), explain(mismatch, mirror), outerShift,
+    // Before a member that the shader lacks, the next one has merely moved.
+    const bool isPushed = !strangersOf(mismatch).empty() && mismatch.hostMember &&
+                          mismatch.hostMember->where == strangersOf(mismatch).front()->where;
+    faults_[member].push_back({isPushed ? Fault::Displaced : faultOf(mismatch),
+                               explain(mismatch, mirror), outerShift,
                                std::min(byte - std::min(byte, outerShift), member->end() - 1)});
   }
 }
@@ -92,6 +102,12 @@ std::string withoutSubscripts(std::string_view path) {
   for (const llvm::StringRef step : llvm::split(path, '.'))
     names.push_back(step.split('[').first);
   return llvm::join(names, ".");
+}
+
+llvm::ArrayRef<const HostField*> strangersOf(const Mismatch& mismatch) {
+  const auto* extra = std::get_if<remedy::RemoveMembers>(&mismatch.remedy.change);
+  return extra && !mismatch.cause ? llvm::ArrayRef(extra->fields)
+                                  : llvm::ArrayRef<const HostField*>();
 }
 
 std::string explain(const Mismatch& mismatch, const Mirror& mirror) {

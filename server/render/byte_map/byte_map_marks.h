@@ -33,6 +33,8 @@ class Marks {
 public:
   /// Serves the maps of both layouts.
   void add(llvm::ArrayRef<Difference> differences);
+  /// For a buffer of bare matrices or arrays, whose strides are no member's.
+  void addStrides(const Placed& first, const Placed& second);
   void add(const Mirror& mirror, const Placed& buffer);
 
   Drift driftOf(const Placed& member) const { return drifts_.lookup(&member); }
@@ -53,6 +55,9 @@ std::string withoutSubscripts(std::string_view path);
 inline Fault faultOf(const Mismatch& mismatch) {
   return mismatch.cause ? Fault::Displaced : Fault::Cause;
 }
+/// The host's members that the shader lacks, if those are what is wrong.
+llvm::ArrayRef<const HostField*> strangersOf(const Mismatch& mismatch);
+
 /// The problem, and its cause if that is another mismatch.
 std::string explain(const Mismatch& mismatch, const Mirror& mirror);
 

@@ -180,16 +180,16 @@ private:
     rest.name = counted(count - 1, "more element");
     rest.detail = format("to byte {0:N}", array.offset() + placed.size - 1);
     rest.tooltip = format("{0} of {1}, {2}", rest.name, array.path, rest.detail);
-    rest.classes = "rest";
     if (driftOf(array) != 0 || marks_.driftOf(placed).arrayStride != 0)
       rest.classes += " differs";
     if (array.isDisplaced || hasFault(array, array.offset() + placed.size))
       rest.classes += classOf(Fault::Displaced);
     // Repeats may take half of a map, so that the members behind them still get their turn.
     if (spanCount(placed) > spansWorthDrawing || rows_.isHalfFull()) {
-      rows_.skip(rest.firstBit / 8, rest.name + ", " + rest.detail);
+      rows_.skip(rest.firstBit / 8, rest.name + ", " + rest.detail, rest.classes);
       return;
     }
+    rest.classes.insert(0, "rest");
     rows_.openFold(rest, "rest", false);
     paintElements(array, 1, count);
     rows_.closeFold();

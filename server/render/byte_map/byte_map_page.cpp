@@ -14,8 +14,8 @@ namespace {
 
 std::vector<std::string_view> scriptsOf(PageKind kind) {
   if (kind == PageKind::Report)
-    return {keyboardMjs, reportMjs};
-  return {keyboardMjs};
+    return {keyboardMjs, reportMjs, alignMjs};
+  return {keyboardMjs, alignMjs};
 }
 
 } // namespace

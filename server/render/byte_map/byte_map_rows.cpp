@@ -69,9 +69,7 @@ void Rows::add(const Cell& cell) {
 void Rows::addPart(const Cell& cell, std::uint64_t firstBit, std::uint64_t endBit) {
   if (firstBit < nextBit_ || firstBit / rowBits != (nextBit_ - 1) / rowBits)
     endLine();
-  if (!isInLine_)
-    html_ += format(R"(<div class="row">{0}<div class="track">)", gutter(firstBit / 8));
-  isInLine_ = true;
+  openLine(firstBit / 8);
   nextBit_ = endBit;
   const bool isNarrow = endBit - firstBit < bitsForName;
   const std::string label = !isNarrow       ? labelOf(cell)
@@ -93,10 +91,19 @@ std::string Rows::addToLegend(const Cell& cell, std::uint64_t firstBit, std::uin
   return endBit - firstBit < bitsForNumber ? "" : number;
 }
 
-void Rows::skip(std::uint64_t offset, std::string_view text) {
+void Rows::addAbsent(const Cell& cell) {
+  if (isFull())
+    return;
+  ++cellCount_;
+  openLine(cell.firstBit / 8);
+  legend_ += format(R"(<span class="entry absent {0}" title="{1}"{2}>{3}</span>)", cell.classes,
+                    escaped(cell.tooltip), cell.attributes, labelOf(cell));
+}
+
+void Rows::skip(std::uint64_t offset, std::string_view text, std::string_view classes) {
   endLine();
-  html_ += format(R"(<div class="row">{0}<div class="skipped">{1}</div></div>)", gutter(offset),
-                  escaped(text));
+  html_ += format(R"(<div class="row">{0}<div class="skipped{2}">{1}</div></div>)", gutter(offset),
+                  escaped(text), classes);
 }
 
 void Rows::openFold(const Cell& heading, std::string_view key, bool isOpen) {
@@ -124,6 +131,11 @@ std::string Rows::finish(std::string_view cssClass, std::string_view title,
   return format(R"(<div class="map {0}" data-key="{1}"><h3>{1} <small>{2}</small></h3>)"
                 R"(<div class="ruler"><i></i><i></i><i></i><i></i></div>{3}</div>)",
                 cssClass, escaped(title), detail, html_);
+}
+
+void Rows::openLine(std::uint64_t offset) {
+  if (!std::exchange(isInLine_, true))
+    html_ += format(R"(<div class="row">{0}<div class="track">)", gutter(offset));
 }
 
 std::string Rows::gutter(std::uint64_t offset) {

@@ -41,7 +41,9 @@ public:
 
   void add(const Cell& cell);
   /// A line that stands for bytes that are not drawn.
-  void skip(std::uint64_t offset, std::string_view text);
+  void skip(std::uint64_t offset, std::string_view text, std::string_view classes = {});
+  /// Names a member that has no bytes here, under the last line.
+  void addAbsent(const Cell& cell);
   /// `heading` stands for the cells up to `closeFold` while the fold is shut.
   void openFold(const Cell& heading, std::string_view key, bool isOpen);
   void closeFold();
@@ -60,6 +62,7 @@ private:
 
   void addPart(const Cell& cell, std::uint64_t firstBit, std::uint64_t endBit);
   std::string addToLegend(const Cell& cell, std::uint64_t firstBit, std::uint64_t endBit);
+  void openLine(std::uint64_t offset);
   std::string gutter(std::uint64_t offset);
   void endLine();
 

@@ -31,8 +31,14 @@ std::set<std::string> termsOf(const BufferLayout& layout, const Analysis& analys
     forEachMember(layout.placed, add);
   }
   for (const Mirror& mirror : analysis.mirrors)
-    if (mirror.buffer == layout.buffer)
+    if (mirror.buffer == layout.buffer) {
       terms.insert(mirror.hostName);
+      if (mirror.hostWhere)
+        terms.insert(llvm::sys::path::filename(mirror.hostWhere.file->path()).str());
+      for (const Mismatch& mismatch : mirror.mismatches)
+        if (const auto& member = mismatch.hostMember; member && member->where)
+          terms.emplace(member->where.text());
+    }
   return terms;
 }
 
@@ -145,6 +151,13 @@ void Catalogue::close() {
       byDeclaration_.emplace(declaration, entry);
     sorted_.push_back(entry);
   }
+}
+
+const Entry* Catalogue::budgetAt(const Spot& declaration, const std::string& shader) const {
+  const auto found = llvm::find_if(budgets_, [&](const WorstBudget& budget) {
+    return budget.declaration == declaration && budget.shader == shader;
+  });
+  return found == budgets_.end() ? entryAt(declaration, shader) : found->entry;
 }
 
 const Entry* Catalogue::entryAt(const Spot& declaration, const std::string& shader) const {

@@ -51,6 +51,8 @@ public:
   const std::vector<WorstBudget>& budgets() const { return budgets_; }
   /// Of what is declared there, the one that `shader` uses, or else any. May be null.
   const Entry* entryAt(const Spot& declaration, const std::string& shader = {}) const;
+  /// The same, but the shader's fullest budget there comes before a buffer.
+  const Entry* budgetAt(const Spot& declaration, const std::string& shader) const;
   /// Of each shader, how many variants there are.
   const std::map<std::string, std::size_t>& shaders() const { return shaders_; }
 

@@ -62,6 +62,9 @@ Listing findingsOf(const Contents& contents, const Style& style) {
     const Finding& finding = reported->finding;
     const Entry* entry = contents.catalogue.entryAt(
         spotOf(finding.owner ? finding.owner : finding.where), reported->shader);
+    // A size's owner is the place that grants it.
+    if (!entry)
+      entry = contents.catalogue.budgetAt(spotOf(finding.where), reported->shader);
     listing.rows.push_back(
         rowOf(badge(spelling(finding.severity), spelling(finding.severity)),
               format("{0} {1} <code>{2}</code>", entry ? linkTo(entry, entry->card.name) : "",

@@ -8,8 +8,22 @@ const found = /** @type {HTMLElement} */ (document.querySelector(".found"));
 /** @type {Map<HTMLElement, string>} */
 const searchTexts = new Map();
 
+/** What the report prints may be pasted: without its quotes, subscripts and line number. */
 function soughtWords() {
-  return search.value.toLowerCase().replaceAll("\\", "/").split(/\s+/).filter(Boolean);
+  return search.value
+    .toLowerCase()
+    .replaceAll("\\", "/")
+    .split(/\s+/)
+    .map((word) => word.replace(/^'|'$|\[\d*\]|[()]|:\d+$/g, ""))
+    .filter(Boolean);
+}
+
+/**
+ * The names in a path such as `sun.color.x`, but for a swizzle.
+ * @param {string} word
+ */
+function stepsOf(word) {
+  return word.replace(/(?<=\..+)\.[xyzw]{1,4}$/, "").split(".");
 }
 
 /**
@@ -25,9 +39,15 @@ function draw(fold) {
 /** @param {HTMLElement} card */
 function markHits(card) {
   const words = soughtWords();
+  const paths = words.filter((word) => word.includes(".")).map((word) => stepsOf(word).join("."));
   for (const name of card.querySelectorAll(":is(.cell, .entry, .heading) b, th")) {
     const text = name.textContent?.toLowerCase() ?? "";
-    const isHit = words.some((word) => text.includes(word));
+    // The first line of a member's details ends in its path from the buffer.
+    const own = /\S*$/m.exec(name.closest("[title]")?.getAttribute("title") ?? "")?.[0] ?? "";
+    const path = own.toLowerCase().replace(/\[\d+\]/g, "");
+    const isHit =
+      words.some((word) => text.includes(word)) ||
+      paths.some((one) => `.${path}`.endsWith(`.${one}`) || one.endsWith(`.${path}`));
     name.parentElement?.classList.toggle(
       "hit",
       isHit && !name.closest(".gap, .tail, .rest > summary"),
@@ -40,9 +60,11 @@ function searchTextOf(card) {
   const text =
     searchTexts.get(card) ??
     [
+      "",
       card.querySelector("h2")?.textContent,
       card.dataset.terms,
       card.querySelector(".users p")?.textContent,
+      "",
     ]
       .join(" ")
       .toLowerCase();
@@ -53,12 +75,32 @@ function searchTextOf(card) {
 function showMatches() {
   const words = soughtWords();
   for (const card of cards) {
-    card.hidden = !words.every((word) => searchTextOf(card).includes(word));
+    const text = searchTextOf(card);
+    card.hidden = !words.every(
+      (word) => text.includes(word) || stepsOf(word).every((step) => text.includes(` ${step} `)),
+    );
     if (card.open) markHits(card);
   }
   const count = cards.filter((card) => !card.hidden).length;
   overview.hidden = words.length > 0;
   found.textContent = words.length > 0 ? `${count} of ${cards.length} found` : "";
+}
+
+/** @type {HTMLDetailsElement | undefined} */
+let visited;
+
+/** Opens the next card that was found, at the first member that was. */
+function goToNextHit() {
+  const shown = cards.filter((card) => !card.hidden);
+  const card = shown[(shown.findIndex((one) => one === visited) + 1) % shown.length];
+  if (!card || soughtWords().length === 0) return;
+  visited = card;
+  card.open = true;
+  draw(card);
+  const hit = card.querySelector(".hit:not(.witness *)");
+  for (let at = hit?.parentElement; at; at = at.parentElement)
+    if (at instanceof HTMLDetailsElement) at.open = true;
+  (hit ?? card).scrollIntoView({ block: hit ? "center" : "start" });
 }
 
 /** @param {string} hash */
@@ -94,7 +136,11 @@ document.addEventListener("keydown", (event) => {
   search.select();
 });
 window.addEventListener("hashchange", () => showLinked(location.hash));
+search.addEventListener("keydown", ({ key }) => {
+  if (key === "Enter") goToNextHit();
+});
 search.addEventListener("input", () => {
+  visited = undefined;
   showMatches();
   window.scrollTo(0, 0);
 });
