@@ -1,5 +1,7 @@
 #include "server/lsp/publisher.h"
 
+#include "server/lsp/features/cautions.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlsl_layout::lsp {
@@ -9,6 +11,7 @@ void Publisher::update(const Review& review) {
   Report report{.text = review.text};
   for (PlacedDiagnostic& diagnostic : documentDiagnosticsOf(review, documents_))
     report.byPath[diagnostic.path].push_back(std::move(diagnostic));
+  llvm::append_range(report.byPath[document], cautionsAbout(review, documents_));
   std::set<std::string> paths = replaceChecked(document, {});
   for (const Report* one : {&report, &reports_[document]})
     for (const std::string& path : llvm::make_first_range(one->byPath))
@@ -42,6 +45,43 @@ void Publisher::clearChecked() {
     publishFor(path);
 }
 
+std::vector<std::string> Publisher::moveChecked(llvm::function_ref<bool(PlacedDiagnostic&)> move) {
+  // Those that have changed; unset if they could not be moved.
+  std::map<const Pool::Entry*, std::optional<PlacedDiagnostic>> moved;
+  for (const Pool& pool : llvm::make_second_range(pools_))
+    for (const Pool::Entry& entry : llvm::make_second_range(pool.entries)) {
+      PlacedDiagnostic now = entry.diagnostic;
+      if (!move(now))
+        moved.try_emplace(&entry);
+      else if (now.textHash != entry.diagnostic.textHash || now.json != entry.diagnostic.json)
+        moved.try_emplace(&entry, std::move(now));
+    }
+
+  std::vector<std::string> outdated;
+  std::map<std::string, std::vector<PlacedDiagnostic>> replacements;
+  for (const auto& [source, entries] : sources_) {
+    const auto hasChanged = [&](const auto& one) { return moved.contains(&one.second->second); };
+    if (llvm::none_of(entries, hasChanged))
+      continue;
+    std::vector<PlacedDiagnostic> diagnostics;
+    for (const auto& [path, entry] : entries)
+      if (const auto now = moved.find(&entry->second); now == moved.end())
+        diagnostics.push_back(entry->second.diagnostic);
+      else if (now->second)
+        diagnostics.push_back(*now->second);
+    if (diagnostics.size() == entries.size())
+      replacements[source] = std::move(diagnostics);
+    else
+      outdated.push_back(source);
+  }
+  std::set<std::string> paths;
+  for (auto& [source, diagnostics] : replacements)
+    paths.merge(replaceChecked(source, std::move(diagnostics)));
+  for (const std::string& path : paths)
+    publishFor(path);
+  return outdated;
+}
+
 std::set<std::string> Publisher::replaceChecked(const std::string& source,
                                                 std::vector<PlacedDiagnostic> diagnostics) {
   std::set<std::string> changed;
@@ -49,17 +89,17 @@ std::set<std::string> Publisher::replaceChecked(const std::string& source,
   for (PlacedDiagnostic& diagnostic : diagnostics) {
     Pool& pool = pools_[diagnostic.path];
     const auto [entry, isNew] =
-        pool.entries.try_emplace({diagnostic.offset, std::move(diagnostic.subject),
-                                  diagnostic.textHash, std::hash<Json>()(diagnostic.json)});
+        pool.entries.try_emplace({diagnostic.offset, diagnostic.subject, diagnostic.textHash,
+                                  std::hash<Json>()(diagnostic.json)});
     const bool isOtherText =
         diagnostic.textHash != 0 &&
         std::exchange(pool.newestText, diagnostic.textHash) != diagnostic.textHash;
-    if (isNew)
-      entry->second.json = std::move(diagnostic.json);
     if (isNew || isOtherText)
       changed.insert(diagnostic.path);
     ++entry->second.sources;
     sources_[source].emplace_back(diagnostic.path, entry);
+    if (isNew)
+      entry->second.diagnostic = std::move(diagnostic);
   }
   if (!old)
     return changed;
@@ -95,7 +135,7 @@ Json Publisher::listFor(const std::string& path) const {
       if (const auto& [offset, subject, text, hash] = key;
           fits(text, document ? openText : pool->second.newestText) &&
           seen.emplace(offset, subject).second)
-        list.push_back(entry.json);
+        list.push_back(entry.diagnostic.json);
   return list;
 }
 

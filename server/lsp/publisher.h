@@ -2,6 +2,8 @@
 
 #include "server/lsp/features/diagnostics.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include <functional>
 #include <map>
 
@@ -23,6 +25,8 @@ public:
   /// Replaces what the check of the project had from `source`: a shader, or any other name.
   void setChecked(const std::string& source, std::vector<PlacedDiagnostic> diagnostics);
   void clearChecked();
+  /// Has `move` bring each of those up to date. Returns the sources of the ones that it could not.
+  std::vector<std::string> moveChecked(llvm::function_ref<bool(PlacedDiagnostic&)> move);
   bool hasChecked(const std::string& source) const { return sources_.contains(source); }
 
 private:
@@ -35,7 +39,7 @@ private:
     /// Offset, subject, and hashes of the text and of the diagnostic.
     using Key = std::tuple<std::uint32_t, std::string, std::uint64_t, std::size_t>;
     struct Entry {
-      Json json;
+      PlacedDiagnostic diagnostic;
       std::size_t sources = 0;
     };
     using Entries = std::map<Key, Entry>;

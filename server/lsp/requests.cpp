@@ -5,6 +5,7 @@
 #include "server/lsp/features/code_actions.h"
 #include "server/lsp/features/cpp_side.h"
 #include "server/lsp/features/hover.h"
+#include "server/lsp/features/reveal.h"
 #include "server/render/byte_map/byte_map.h"
 #include "server/render/summaries.h"
 #include "server/render/text_layout.h"
@@ -33,6 +34,28 @@ bool isAboutHazard(const Json& params) {
 
 } // namespace
 
+bool Requests::handleOnWorkspace(const Call& call) {
+  if (call.method == "hlslLayout/settle") {
+    if (call.params.is_object() && call.params.value("readsDisk", false))
+      session_.lookAtDisk();
+    session_.whenSettled([this, id = call.id] {
+      if (connection_.isWaiting(id))
+        connection_.reply(id, nullptr);
+    });
+    return true;
+  }
+  if (call.method != "workspace/executeCommand")
+    return false;
+  if (call.params.at("command") != revealCommand)
+    throw protocol::ResponseError(ErrorCode::InvalidParams, "there is no such command");
+  const Json& place = call.params.at("arguments").at(0);
+  connection_.request(
+      "window/showDocument",
+      {{"uri", place.at("uri")}, {"selection", place.at("range")}, {"takeFocus", true}});
+  connection_.reply(call.id, nullptr);
+  return true;
+}
+
 bool Requests::handle(const Call& call) {
   static const std::map<std::string_view, Handler> handlers{
       {"textDocument/hover", &Requests::hover},
@@ -47,7 +70,7 @@ bool Requests::handle(const Call& call) {
       {"hlslLayout/selectVariant", &Requests::selectVariant}};
   const auto found = handlers.find(call.method);
   if (found == handlers.end())
-    return false;
+    return handleOnWorkspace(call);
   const Handler handler = found->second;
   const bool isResolve = handler == &Requests::resolveCodeAction;
   if (isResolve && !call.params.contains("data")) {
@@ -105,6 +128,8 @@ void Requests::inlayHint(const Call& call, const ReviewPointer& review) {
   if (session_.settings().showsHints) {
     hints = inlayHintsIn(range, session_.placesOf(review), documents);
     addCppHints(range, *review, documents, hints);
+    if (const Document* document = documents.at(review->text->path()); document->isForeign)
+      shortenHints(hints);
   }
   connection_.reply(call.id, std::move(hints));
 }
@@ -121,7 +146,13 @@ void Requests::codeAction(const Call& call, const ReviewPointer& review) {
   const ReviewPointer subject = reviewForActions(review, range);
   if (!subject)
     return connection_.reply(call.id, Json::array());
-  answerOnWorker(call, review, fixWork(call, subject, codeActionsFor));
+  answerOnWorker(call, review, fixWork(call, subject, codeActionsFor),
+                 [this](const std::shared_future<Json>& listed) {
+                   Json actions = listed.get();
+                   for (Json& action : actions)
+                     addReveal(action, session_.client(), session_.documents());
+                   return actions;
+                 });
 }
 
 void Requests::resolveCodeAction(const Call& call, const ReviewPointer& review) {
@@ -135,6 +166,7 @@ void Requests::resolveCodeAction(const Call& call, const ReviewPointer& review) 
                    // Editors show an error response as a failure of the server, if at all.
                    try {
                      action["edit"] = edit.get();
+                     addReveal(action, session_.client(), session_.documents());
                    } catch (const InputError& refusal) {
                      session_.showError(
                          format("the fix is not applied, because {0}", refusal.what()));

@@ -23,6 +23,7 @@ private:
   /// Makes the response from a worker's result, on the loop.
   using Finish = std::function<Json(const std::shared_future<Json>&)>;
 
+  bool handleOnWorkspace(const protocol::Call& call);
   void hover(const protocol::Call& call, const ReviewPointer& review);
   void inlayHint(const protocol::Call& call, const ReviewPointer& review);
   void codeLens(const protocol::Call& call, const ReviewPointer& review);

@@ -5,8 +5,9 @@
 #include "analysis/files/file_kinds.h"
 #include "analysis/files/paths.h"
 #include "analysis/host/index/host_index.h"
+#include "analysis/project/baseline.h"
 #include "analysis/project/inferred/shader_kind.h"
-#include "server/lsp/background/index_changes.h"
+#include "server/lsp/background/host_facts.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -22,23 +23,20 @@ constexpr std::size_t projectFilesPerPoll = 100;
 /// A review tries no more of a file's hosts, and shows no more of its partners.
 constexpr std::size_t mostHosts = 4;
 constexpr std::size_t mostPartners = 64;
+/// Listing the folders takes a fiftieth of the time, or less if it only backs up the client.
+constexpr unsigned ownLaziness = 50;
+constexpr unsigned backUpLaziness = 500;
+
 constexpr const char* sectionName = "hlslLayout";
 
 /// Where a file that says how `document` is compiled is, or might appear.
 std::vector<std::string> projectFilesAbove(const std::string& document) {
   std::vector<std::string> paths;
   for (std::string folder = folderOf(document); !folder.empty(); folder = folderOf(folder))
-    for (const std::string_view name : {projectFileName, lockFileName, shaderToolsConfigName})
+    for (const std::string_view name :
+         {projectFileName, lockFileName, baselineFileName, shaderToolsConfigName})
       paths.push_back(joinPath(folder, name));
   return paths;
-}
-
-bool differsFromDisk(const SourceFile& text) {
-  try {
-    return SourceStore().read(text.path())->text() != text.text();
-  } catch (const InputError&) {
-    return true;
-  }
 }
 
 std::vector<std::string> pathsOf(const std::vector<Folder>& folders) {
@@ -51,6 +49,8 @@ std::vector<std::string> pathsOf(const std::vector<Folder>& folders) {
 Session::Session(protocol::Transport& loop, protocol::Connection& connection, Client client)
     : loop_(loop), connection_(connection), client_(std::move(client)), documents_(client_),
       choices_(client_.stateFile),
+      tree_(loop, backgroundWorker_, client_.registersWatchers ? backUpLaziness : ownLaziness,
+            std::bind_front(&Session::treeChanged, this)),
       publisher_(documents_,
                  [this](Json params) {
                    connection_.notify("textDocument/publishDiagnostics", std::move(params));
@@ -67,10 +67,19 @@ Session::Session(protocol::Transport& loop, protocol::Connection& connection, Cl
                   .onReview = std::bind_front(&Session::onReview, this)}),
       check_(loop, backgroundWorker_, analyzer_, documents_, readers_, publisher_,
              {.orderFor = std::bind_front(&Session::commonOrderFor, this),
+              .readProjects = std::bind_front(&Session::readProjects, this),
+              .onProjects =
+                  [this](std::shared_ptr<Projects> projects) {
+                    projects_ = std::move(projects);
+                    for (const std::string& path : llvm::make_first_range(views_))
+                      scheduler_.improve(path);
+                  },
+              .hasNamesake = std::bind_front(&TreeWatch::hasNamesake, &tree_),
               .onListing = std::bind_front(&Session::onListing, this),
               .onNote =
                   [this](const std::string& note) {
-                    connection_.notify("window/logMessage", {{"type", 2}, {"message", note}});
+                    if (loggedNotes_.insert(note).second)
+                      connection_.notify("window/logMessage", {{"type", 2}, {"message", note}});
                   },
               .onFootprint = std::bind_front(&Session::onFootprint, this),
               .onMisses =
@@ -93,6 +102,9 @@ void Session::initialized(const Json& /*params*/) {
   Json watchers;
   for (const std::string& glob : watchedFileGlobs())
     watchers.push_back({{"globPattern", glob}});
+  // A folder that is moved has one event, under its own name.
+  constexpr int createdOrDeleted = 1 | 4;
+  watchers.push_back({{"globPattern", "**/*"}, {"kind", createdOrDeleted}});
   const Json registration{{"id", "files"},
                           {"method", "workspace/didChangeWatchedFiles"},
                           {"registerOptions", {{"watchers", watchers}}}};
@@ -132,7 +144,7 @@ void Session::didChange(const Json& params) {
   const Document* document = documents_.at(documents_.pathOf(params.at("textDocument").at("uri")));
   const auto before = document ? document->text : nullptr;
   const std::string path = documents_.change(params);
-  textChanged(path, before->text() != documents_.at(path)->text->text());
+  textChanged(path, before->text() != documents_.at(path)->text->text(), before);
 }
 
 void Session::didSave(const Json& params) {
@@ -153,7 +165,9 @@ void Session::didClose(const Json& params) {
       readers_.forget(path);
   }
   publisher_.close(path);
-  textChanged(path, remaining ? remaining->text->text() != text->text() : differsFromDisk(*text));
+  textChanged(path, remaining ? remaining->text->text() != text->text() : differsFromDisk(*text),
+              text);
+  check_.fileSaved(path);
   check_.takeBack(path);
 }
 
@@ -161,20 +175,18 @@ void Session::didChangeWatchedFiles(const Json& params) {
   constexpr int modified = 2;
   std::vector<std::string> paths;
   bool hasComeOrGone = false;
-  bool isNewsToProjects = false;
   for (const Json& change : params.at("changes")) {
-    const std::string& path = paths.emplace_back(documents_.pathOf(change.at("uri")));
-    if (change.value("type", modified) == modified)
+    std::string path = documents_.pathOf(change.at("uri"));
+    const bool isModified = change.value("type", modified) == modified;
+    if (!isModified && !llvm::StringRef(llvm::sys::path::convert_to_slash(path)).contains("/.git/"))
+      tree_.lookSoon();
+    if (!bearsOnProject(path))
       continue;
-    hasComeOrGone = true;
-    // Without a project file, include folders are worked out from the files that there are.
-    isNewsToProjects |=
-        isShaderHeaderPath(path) && !readers_.isRead(path) && !readers_.missingFiles().empty();
+    hasComeOrGone |= !isModified;
+    paths.push_back(std::move(path));
   }
   filesChanged(paths);
-  if (isNewsToProjects) {
-    reloadProjects();
-  } else if (hasComeOrGone) {
+  if (hasComeOrGone) {
     // Any `#include` may now find another file.
     scheduler_.renewAll();
     check_.filesAppeared();
@@ -239,12 +251,10 @@ Bystanders Session::bystandersOf(const Review& review, bool wantsAll) const {
   for (const auto& file : review.analysis->unit.files)
     bystanders.byFile[file->path()] =
         wantsAll ? readers_.includersOf(file->path()) : relativesOf(file->path()).hosts;
-  // A stride's fix edits a script, whose buffer other shaders may get too.
-  for (const Mirror& mirror : review.analysis->mirrors)
-    if (mirror.allocation && mirror.hostWhere) {
-      const std::string& script = mirror.hostWhere.file->path();
-      bystanders.byFile[script] = readers_.readersOf(script);
-    }
+  // A fix may edit the host's code, which other shaders are compared with too.
+  for (const auto& file : review.analysis->otherFiles)
+    if (wantsAll || !review.analysis->unit.fileAt(file->path()))
+      bystanders.byFile[file->path()] = readers_.readersOf(file->path());
   return bystanders;
 }
 
@@ -322,8 +332,6 @@ void Session::onReview(const std::shared_ptr<const Review>& review) {
 
 void Session::onListing(const ShaderListing& listing,
                         const std::set<std::string>& listedDocuments) {
-  seenShaders_.insert(listing.shaders.begin(), listing.shaders.end());
-  seenShaders_.insert(listing.unlisted.begin(), listing.unlisted.end());
   std::vector<std::string> faulty;
   for (const FileError& problem : listing.problems)
     projectDisk_.watch(faulty.emplace_back(problem.origin().path), projectsReadAfter_);
@@ -347,6 +355,8 @@ void Session::onFootprint(const std::string& shader, const Footprint& footprint,
 }
 
 void Session::onIndex(const std::string& root, bool mayPairDifferently) {
+  if (indexedFolders_.insert(root).second)
+    watchFolders();
   for (const auto& [path, view] : views_)
     if (view.review && (view.review->awaitedIndex == root ||
                         (mayPairDifferently && view.review->footprint.searchesCpp)))
@@ -382,7 +392,8 @@ void Session::refreshAnnotations() {
   });
 }
 
-void Session::textChanged(const std::string& path, bool isOtherText) {
+void Session::textChanged(const std::string& path, bool isOtherText,
+                          std::shared_ptr<const SourceFile> before) {
   scheduler_.fileChanged(path);
   const Document* document = documents_.at(path);
   // Once a document is closed, the index must not keep its text for the file's.
@@ -390,7 +401,7 @@ void Session::textChanged(const std::string& path, bool isOtherText) {
     analyzer_.hostIndexes().noteChange(path, document ? document->text : nullptr);
   if (!isOtherText)
     return;
-  check_.fileChanged(path);
+  check_.fileChanged(path, std::move(before));
   if (affectsWorkspace(path))
     reloadProjects();
 }
@@ -400,16 +411,22 @@ void Session::filesChanged(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
     disk_.acknowledge(path);
     projectDisk_.acknowledge(path);
+    tree_.acknowledge(path);
     const bool isProjects = affectsWorkspace(path);
     needsReload |= isProjects;
-    if (isOfKind(path, kinds::possibleShaders))
-      needsReload |= llvm::sys::fs::exists(path) ? seenShaders_.insert(path).second
-                                                 : seenShaders_.erase(path) != 0;
     // An open document's text is the editor's, whatever the disk says.
-    if (!isProjects && !documents_.at(path))
+    if (isProjects && !documents_.at(path))
+      analyzer_.hostIndexes().noteChange(path);
+    else if (!documents_.at(path))
       textChanged(path, true);
-    if (isIndexedPath(path))
-      check_.cppSaved();
+    check_.fileSaved(path);
+    if (const auto view = views_.find(path);
+        view != views_.end() && view->second.review && !view->second.review->lostPartners.empty()) {
+      readers_.dropPartners(path, view->second.review->lostPartners);
+      scheduler_.renew(path);
+    }
+    if (!llvm::sys::fs::is_regular_file(path))
+      tree_.lookSoon();
     if (llvm::sys::fs::is_directory(path))
       check_.filesAppeared();
   }
@@ -421,14 +438,44 @@ void Session::filesChanged(const std::vector<std::string>& paths) {
       scheduler_.renew(document);
 }
 
-void Session::reloadProjects() {
+void Session::treeChanged(const TreeWatch::Changes& changes) {
+  std::vector<std::string> paths = changes.modified;
+  llvm::copy_if(changes.comeOrGone, std::back_inserter(paths),
+                std::bind_front(&Session::bearsOnProject, this));
+  for (const std::string& path : llvm::ArrayRef(paths).drop_front(changes.modified.size())) {
+    disk_.acknowledge(path);
+    projectDisk_.acknowledge(path);
+    if (!documents_.at(path))
+      analyzer_.hostIndexes().noteChange(path);
+  }
+  filesChanged(changes.modified);
+  if (paths.size() == changes.modified.size())
+    return;
+  // Includes, partners and builds are all looked for by name.
+  analyzer_.hostIndexes().noteUnknownChanges();
+  reloadProjects();
+}
+
+bool Session::bearsOnProject(const std::string& path) const {
+  // Unity keeps the identity of each asset beside it.
+  llvm::StringRef subject = path;
+  subject.consume_back(".meta");
+  return fileKindOf(subject) != FileKind::Other || readers_.isWanted(path) ||
+         llvm::sys::path::filename(path) == "package.json";
+}
+
+std::shared_ptr<Projects> Session::readProjects() const {
   const std::vector<std::string> folders = pathsOf(client_.folders);
   Overlays unsaved = documents_.overlays();
   std::erase_if(unsaved, [](const auto& document) { return !affectsWorkspace(document.first); });
-  projectsReadAfter_ = std::chrono::system_clock::now();
-  projects_ = std::make_shared<Projects>(
+  return std::make_shared<Projects>(
       Arguments{settings_.defaultArgs, folders.empty() ? currentFolder() : folders.front()},
       folders, std::move(unsaved));
+}
+
+void Session::reloadProjects() {
+  projectsReadAfter_ = std::chrono::system_clock::now();
+  projects_ = readProjects();
   scheduler_.renewAll();
   scanFolders();
 }
@@ -436,9 +483,32 @@ void Session::reloadProjects() {
 void Session::scanFolders() {
   if (!isInitialized_)
     return;
+  watchFolders();
   std::vector<std::string> folders = pathsOf(client_.folders);
   llvm::append_range(folders, extraFolders_);
   check_.scan(projects_, std::move(folders), settings_.checksProject);
+}
+
+void Session::watchFolders() {
+  std::vector<std::string> folders = pathsOf(client_.folders);
+  llvm::append_range(folders, llvm::concat<const std::string>(extraFolders_, indexedFolders_));
+  tree_.watch(folders);
+}
+
+void Session::lookAtDisk() {
+  catchUpWithDisk();
+  filesChanged(projectDisk_.changedFiles());
+  tree_.lookSoon();
+}
+
+void Session::whenSettled(const std::function<void()>& then) {
+  // After a wait, since each of them posts its news for the others.
+  loop_.postAfter(20ms, [this, then] {
+    if (tree_.isIdle() && check_.isIdle() && scheduler_.isDone())
+      then();
+    else
+      whenSettled(then);
+  });
 }
 
 void Session::pollDisk() {

@@ -7,6 +7,7 @@
 #include "server/lsp/review/scheduler.h"
 #include "server/lsp/state/disk_watch.h"
 #include "server/lsp/state/progress.h"
+#include "server/lsp/state/tree_watch.h"
 
 namespace hlsl_layout::lsp {
 
@@ -32,6 +33,10 @@ public:
   void selectVariant(const VariantChoice& choice);
   /// Takes in now what has changed in the files that open documents rest on.
   void catchUpWithDisk() { filesChanged(disk_.changedFiles()); }
+  /// The same for all of the project, which takes a while.
+  void lookAtDisk();
+  /// Calls once all that is known of has been checked and published.
+  void whenSettled(const std::function<void()>& then);
   void showError(const std::string& message);
   /// Made when first asked for; one for each of `Review::regions`.
   const std::deque<Places>& placesOf(const std::shared_ptr<const Review>& review);
@@ -68,10 +73,16 @@ private:
   void reportFilesRead(const std::vector<std::string>& paths);
   void refreshAnnotations();
   void coverFolderOf(const Document& document);
-  /// Another text stands for the file now, or the same one from another source.
-  void textChanged(const std::string& path, bool isOtherText);
+  /// Another text stands for the file now, or the same one from another source. `before` is null if
+  /// it is not known.
+  void textChanged(const std::string& path, bool isOtherText,
+                   std::shared_ptr<const SourceFile> before = nullptr);
   void filesChanged(const std::vector<std::string>& paths);
+  void treeChanged(const TreeWatch::Changes& changes);
+  bool bearsOnProject(const std::string& path) const;
+  std::shared_ptr<Projects> readProjects() const;
   void reloadProjects();
+  void watchFolders();
   void scanFolders();
   void pollDisk();
 
@@ -85,8 +96,9 @@ private:
   llvm::sys::TimePoint<> projectsReadAfter_;
   /// Checked besides the workspace's, for documents that lie outside it.
   std::set<std::string> extraFolders_;
-  /// Shader files that a search has had the chance to find.
-  std::set<std::string> seenShaders_;
+  /// Where host code has been searched for, which may lie around the workspace.
+  std::set<std::string> indexedFolders_;
+  std::set<std::string> loggedNotes_;
   VariantChoices choices_;
   ReaderIndex readers_;
   bool isInitialized_ = false;
@@ -95,6 +107,7 @@ private:
   /// What the open documents rest on, and what the rest of the project does.
   DiskWatch disk_;
   DiskWatch projectDisk_;
+  TreeWatch tree_;
   Publisher publisher_;
   Progress progress_;
   Scheduler scheduler_;

@@ -138,3 +138,26 @@ def differing_in_vulkan(root: Path, count: int) -> Path:
     lines = [f"struct Point{n} {{ float3 at; }}; StructuredBuffer<Point{n}> points{n};\n" for n in range(count)]
     (root / "shader.hlsl").write_text("".join(lines))
     return root
+
+
+def with_host_code(root: Path, count: int = 200) -> Path:
+    """Shaders that all share a header with C++, and all get a buffer from C#. Both differ from the shaders."""
+    generated(root, shaders=count)
+    (root / "shared.h").write_text(
+        "#pragma once\n#ifdef __cplusplus\nstruct float2 { float x, y; };\nstruct float3 { float x, y, z; };\n#endif\n"
+        "inline float faded(float value) {\n    return value / 2;\n}\n"
+        "struct Fog {\n    float2 range;\n    float3 tint;\n};\n"
+        "#ifndef __cplusplus\nConstantBuffer<Fog> fog;\n"
+        "struct Spark { float3 position; float age; };\nStructuredBuffer<Spark> sparks;\n#endif\n"
+    )
+    for shader in root.glob("*.hlsl"):
+        shader.write_text('#include "shared.h"\n' + shader.read_text())
+    (root / "renderer.cpp").write_text(
+        '#include "shared.h"\nfloat step(float time) {\n    return time + 1;\n}\n'
+        "void draw(Device& device, Fog fog) {\n    device.UploadConstants(&fog, sizeof(fog));\n}\n"
+    )
+    (root / "Sparks.cs").write_text(
+        "using UnityEngine;\nclass Sparks : MonoBehaviour {\n    float time;\n    void Update() {\n        time += 1;\n"
+        '    }\n    void Start() {\n        Shader.SetGlobalBuffer("sparks", new ComputeBuffer(64, 12));\n    }\n}\n'
+    )
+    return root

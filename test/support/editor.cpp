@@ -118,6 +118,11 @@ void Editor::replaceRange(const std::string& name, std::size_t begin, std::size_
           {"contentChanges", Json::array({{{"range", range}, {"text", text}}})}});
 }
 
+void Editor::save(const std::string& name) {
+  write(name, text(name));
+  notify("textDocument/didSave", {{"textDocument", {{"uri", uri(name)}}}});
+}
+
 void Editor::close(const std::string& name) {
   documents_.erase(name);
   notify("textDocument/didClose", {{"textDocument", {{"uri", uri(name)}}}});
@@ -198,6 +203,10 @@ void Editor::await(const std::string& name,
   }
 }
 
+void Editor::settle() {
+  request("hlslLayout/settle", {{"readsDisk", true}});
+}
+
 void Editor::awaitCheck() {
   readUntil([&] {
     const std::vector<Json> progress = received("$/progress");
@@ -233,7 +242,7 @@ Json modernClient() {
   return Json::parse(R"({
     "initializationOptions": {"anyLanguage": true},
     "capabilities": {
-      "window": {"workDoneProgress": true},
+      "window": {"workDoneProgress": true, "showDocument": {"support": true}},
       "workspace": {"workspaceEdit": {"documentChanges": true, "resourceOperations": ["create"]}},
       "textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}}}}})");
 }

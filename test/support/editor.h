@@ -39,6 +39,8 @@ public:
   void open(const std::string& name);
   /// Sends only the change.
   void replace(const std::string& name, const std::string& old, const std::string& text);
+  /// Writes its text to the disk, and says so.
+  void save(const std::string& name);
   void close(const std::string& name);
   /// To the open documents. Throws if it names another version of one.
   void apply(const Json& action);
@@ -54,6 +56,8 @@ public:
   void await(const std::string& name, const testing::Matcher<std::vector<std::string>>& expected);
   /// Reads until the check of the project has ended. The client must show progress.
   void awaitCheck();
+  /// Reads until the server has looked at the disk, and has nothing left to do.
+  void settle();
   /// As last published, without waiting.
   Json published(const std::string& name) const;
 

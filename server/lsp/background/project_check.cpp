@@ -2,7 +2,9 @@
 
 #include "analysis/files/file_kinds.h"
 #include "analysis/files/paths.h"
-#include "server/lsp/background/index_changes.h"
+#include "analysis/host/index/host_index.h"
+#include "server/lsp/background/host_facts.h"
+#include "server/lsp/background/moved_diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -27,7 +29,16 @@ void ProjectCheck::scan(std::shared_ptr<Projects> projects, std::vector<std::str
   const bool isFirst = !std::exchange(projects_, std::move(projects));
   folders_ = std::move(folders);
   publishes_ = publishes;
-  needsListing_ = isScanning_ = showsProgress_ = isOvertaken_ = true;
+  neededListing_ = Listing::Afresh;
+  isScanning_ = showsProgress_ = isOvertaken_ = true;
+  changed_.clear();
+  for (const std::string& path : std::exchange(saved_, {})) {
+    mayAlterPairs_.erase(path);
+    mayAlterJobs_.erase(path);
+  }
+  for (const auto& [root, index] : indexes_)
+    if (index)
+      rootsToIndex_.insert(root);
   checkedCount_ = 0;
   queues_ = {};
   store_ = nullptr;
@@ -41,31 +52,22 @@ void ProjectCheck::scan(std::shared_ptr<Projects> projects, std::vector<std::str
     resumeAfterPause();
 }
 
-void ProjectCheck::fileChanged(const std::string& path) {
+void ProjectCheck::fileChanged(const std::string& path, std::shared_ptr<const SourceFile> before) {
   store_ = nullptr;
   if (isBusy_)
     changedSince_.insert(path);
-  // Where the user is likeliest to look for the outcome.
-  std::vector<std::string> urgent = readers_.partnersOf(path);
-  urgent.push_back(path);
-  llvm::append_range(urgent, readers_.includersOf(path, 1));
-  for (const std::string& shader : urgent)
-    enqueue(shader, Urgent);
-  if (publishes_)
-    for (const std::string& shader : readers_.readersOf(path))
-      enqueue(shader, Usual);
-  // The index does not say what has changed in other languages than C++.
-  mayHaveNewPairs_ |= isIndexedPath(path) && !isOfKind(path, kinds::cpp);
-  if (isIndexedPath(path))
-    for (const auto& [root, index] : indexes_)
-      if (index && isInside(path, root))
-        rootsToIndex_.insert(root);
-  if (readers_.isRead(path) || lists(path) || !rootsToIndex_.empty())
-    resumeAfterPause();
+  if (fileKindOf(path) == FileKind::Other && !readers_.isRead(path) && !lists(path))
+    return;
+  if (const auto [earlier, isNew] = changed_.try_emplace(path, before); !before)
+    earlier->second = nullptr;
+  resumeAfterPause();
 }
 
-void ProjectCheck::cppSaved() {
-  wantsNewPairs_ = true;
+void ProjectCheck::fileSaved(const std::string& path) {
+  if (!changed_.contains(path) && !isBusy_ && !mayAlterPairs_.contains(path) &&
+      !mayAlterJobs_.contains(path))
+    return;
+  saved_.insert(path);
   resumeAfterPause();
 }
 
@@ -110,13 +112,14 @@ void ProjectCheck::resumeAfterPause() {
 void ProjectCheck::next() {
   if (!projects_ || isBusy_ || isPaused_)
     return;
-  if (needsListing_)
+  if (!changed_.empty())
+    return weigh();
+  for (const std::string& path : std::exchange(saved_, {}))
+    takeSaved(path);
+  if (neededListing_ != Listing::None)
     return list();
   if (!rootsToIndex_.empty())
     return index(rootsToIndex_.extract(rootsToIndex_.begin()).value());
-  if (std::exchange(wantsNewPairs_, false) && std::exchange(mayHaveNewPairs_, false))
-    for (const std::string& shader : readers_.searchingCpp())
-      enqueue(shader, Usual);
   isScanning_ &= !queues_[Urgent].empty() || !queues_[Usual].empty();
   for (const Queue queue : {Urgent, Usual, InFull})
     if (!queues_[queue].empty())
@@ -140,20 +143,102 @@ void ProjectCheck::run(std::function<std::function<void()>()> work) {
   });
 }
 
+void ProjectCheck::weigh() {
+  run([this, earlier = std::exchange(changed_, {}), indexes = indexes_, store = store()]() mutable {
+    std::vector<ChangedFile> files = weighChanges(earlier, indexes, analyzer_, *store);
+    return [this, files = std::move(files), indexes] {
+      indexes_ = indexes;
+      for (const ChangedFile& file : files)
+        takeChanged(file);
+    };
+  });
+}
+
+void ProjectCheck::takeChanged(const ChangedFile& file) {
+  const std::string& path = file.path;
+  const std::vector<std::string> includers = readers_.includersOf(path);
+  if (file.altersHost) {
+    // Where the user is likeliest to look for the outcome.
+    for (const std::string& shader : readers_.partnersOf(path))
+      enqueue(shader, Urgent);
+    const auto holdsIt = [&](const auto& index) { return index && index->fileAt(path); };
+    if (isOfKind(path, kinds::hostProgram | kinds::hostBuilds) ||
+        llvm::any_of(llvm::make_second_range(indexes_), holdsIt)) {
+      mayAlterPairs_.insert(path);
+      hasHostChanged_ = true;
+      renewIndexesOf(path);
+    }
+  }
+  if (file.altersShaders) {
+    enqueue(path, Urgent);
+    if (!includers.empty())
+      enqueue(includers.front(), Urgent);
+    if (publishes_)
+      for (const std::string& shader : file.altersHost ? readers_.readersOf(path) : includers)
+        enqueue(shader, Usual);
+    if (!includers.empty() || file.reach() > TextChange::Reach::Body || !isShaderPath(path))
+      mayAlterJobs_.insert(path);
+  }
+  if (file.altersHost)
+    return;
+  const DiagnosticMover mover(*file.change, documents_, hooks_.hasNamesake(path));
+  for (const std::string& shader :
+       publisher_.moveChecked(std::bind_front(&DiagnosticMover::move, &mover)))
+    enqueue(shader, Usual);
+}
+
+void ProjectCheck::takeSaved(const std::string& path) {
+  if (mayAlterPairs_.erase(path) != 0)
+    for (const std::string& shader : readers_.searchingCpp())
+      enqueue(shader, Usual);
+  if (mayAlterJobs_.erase(path) == 0)
+    return;
+  neededListing_ = std::max(neededListing_, Listing::Again);
+  for (const std::string& shader : readers_.includersOf(path))
+    if (publishes_ && shaders_.contains(shader) && shaders_.at(shader).isUnitys)
+      enqueue(shader, Usual);
+  // Which shaders declare a buffer tells where a script's goes.
+  const auto tracesBuffers = [](const auto& index) {
+    return index && !index->tracedFacts().empty();
+  };
+  if (!isIndexedPath(path) && llvm::any_of(llvm::make_second_range(indexes_), tracesBuffers)) {
+    analyzer_.hostIndexes().noteUnknownChanges();
+    renewIndexesOf(path);
+  }
+}
+
+void ProjectCheck::renewIndexesOf(const std::string& path) {
+  for (const auto& [root, index] : indexes_)
+    if (index && isInside(path, root))
+      rootsToIndex_.insert(root);
+}
+
 void ProjectCheck::list() {
-  needsListing_ = false;
-  report("looking for shaders");
-  run([this, projects = projects_, folders = folders_, store = store(), documents = documents_] {
+  const bool isAfresh = std::exchange(neededListing_, Listing::None) == Listing::Afresh;
+  if (isAfresh)
+    report("looking for shaders");
+  run([this, isAfresh, before = projects_, projects = isAfresh ? projects_ : hooks_.readProjects(),
+       folders = folders_, store = store(), documents = documents_] {
     const ShaderListing listing = projects->searchForShaders(folders);
     std::set<std::string> listedDocuments;
     for (const auto& [path, text] : documents.overlays())
       if (llvm::is_contained(listing.shaders, path) && projects->isListed(path))
         listedDocuments.insert(path);
-    return [this, listing, listedDocuments,
-            diagnostics = listingDiagnostics(listing, *store, documents)] {
-      if (needsListing_)
+    const std::vector<std::string> due =
+        isAfresh ? listing.shaders
+                 : compiledDifferently(listing.shaders, *before, *projects, *store);
+    return [=, this, diagnostics = listingDiagnostics(listing, *store, documents)] {
+      if (neededListing_ == Listing::Afresh)
         return;
+      if (std::exchange(projects_, projects) != projects)
+        hooks_.onProjects(projects);
       takeListing(listing);
+      for (const std::string& shader : due)
+        enqueue(shader, publisher_.hasChecked(shader) ? Urgent : Usual);
+      // Their headers are waiting to show the chosen variant.
+      for (const VariantChoice& choice : hooks_.orderFor({}).choices)
+        if (isAfresh)
+          enqueue(choice.shader, Urgent);
       if (publishes_)
         publisher_.setChecked(listingSource, diagnostics);
       hooks_.onListing(listing, listedDocuments);
@@ -162,22 +247,20 @@ void ProjectCheck::list() {
 }
 
 void ProjectCheck::takeListing(const ShaderListing& listing) {
-  const auto earlier = std::exchange(shaders_, {});
+  auto earlier = std::exchange(shaders_, {});
   for (const std::string& shader : listing.shaders) {
-    shaders_.try_emplace(shader);
-    enqueue(shader, publisher_.hasChecked(shader) ? Urgent : Usual);
+    if (auto known = earlier.extract(shader))
+      shaders_.insert(std::move(known));
+    else if (shaders_.try_emplace(shader).second)
+      enqueue(shader, Usual);
   }
   for (const std::string& shader : llvm::make_first_range(earlier)) {
-    if (lists(shader))
-      continue;
+    for (std::set<std::string>& queue : queues_)
+      queue.erase(shader);
     publisher_.setChecked(shader, {});
     if (!documents_.at(shader))
       readers_.forget(shader);
   }
-  // Their headers are waiting to show the chosen variant.
-  for (const VariantChoice& choice : hooks_.orderFor({}).choices)
-    enqueue(choice.shader, Urgent);
-
   problems_ = listing.problems;
 }
 
@@ -197,12 +280,17 @@ void ProjectCheck::index(const std::string& root) {
     } catch (const std::exception&) {
       after = before;
     }
-    const bool differs = before && after && mayPairDifferently(*before, *after);
-    return [this, root, after, differs] {
+    const bool isTracedOtherwise =
+        before && after != before && before->tracedFacts() != after->tracedFacts();
+    return [this, root, after, isTracedOtherwise] {
       indexes_[root] = after;
-      mayHaveNewPairs_ |= differs;
+      // No saved script is to blame, but a shader that now declares a buffer or no longer does.
+      if (isTracedOtherwise && mayAlterPairs_.empty())
+        for (const std::string& shader : readers_.searchingCpp())
+          enqueue(shader, Usual);
       if (after)
-        hooks_.onIndex(root, differs);
+        hooks_.onIndex(root, isTracedOtherwise || hasHostChanged_);
+      hasHostChanged_ &= !rootsToIndex_.empty();
     };
   });
 }
@@ -227,7 +315,7 @@ void ProjectCheck::check(const std::string& shader, Queue queue) {
 
 void ProjectCheck::takeChecked(const std::string& shader, Queue queue, CheckedShader checked,
                                llvm::sys::TimePoint<> since) {
-  if (needsListing_)
+  if (neededListing_ == Listing::Afresh)
     return;
   const auto wasRead = [&](const std::string& path) { return checked.dependencies.contains(path); };
   if (isOvertaken_ || llvm::any_of(changedSince_, wasRead))
@@ -241,7 +329,7 @@ void ProjectCheck::takeChecked(const std::string& shader, Queue queue, CheckedSh
   }
   ++checkedCount_;
   shaders_.at(shader) = {checked.settings, std::move(checked.mirrored),
-                         checked.diagnostics && !checked.hasUnknownAnswer};
+                         checked.diagnostics && !checked.hasUnknownAnswer, checked.isUnitys};
   if (publishes_ && checked.diagnostics)
     publisher_.setChecked(shader, std::move(*checked.diagnostics));
   else if (publishes_ && !documents_.at(shader))

@@ -2,15 +2,12 @@
 
 #include "analysis/frontend/clang/worker_pool.h"
 #include "protocol/transport.h"
+#include "server/lsp/background/changed_files.h"
 #include "server/lsp/background/project_problems.h"
 #include "server/lsp/background/shader_check.h"
 #include "server/lsp/publisher.h"
 
 #include <array>
-
-namespace hlsl_layout {
-class HostIndex;
-}
 
 namespace hlsl_layout::lsp {
 
@@ -22,6 +19,11 @@ public:
   struct Hooks {
     /// Lacks the document and the store. For an empty path, it is what all orders share.
     std::function<ReviewOrder(const std::string& shader)> orderFor;
+    /// As the disk has them now.
+    std::function<std::shared_ptr<Projects>()> readProjects;
+    /// Those are in use from now on, and differ at most in what is worked out from sources.
+    std::function<void(std::shared_ptr<Projects>)> onProjects;
+    std::function<bool(const std::string& path)> hasNamesake;
     /// With the open documents that a project lists.
     std::function<void(const ShaderListing&, const std::set<std::string>& listedDocuments)>
         onListing;
@@ -45,10 +47,11 @@ public:
 
   /// Starts over. Without `publishes`, it only learns which shaders read which files.
   void scan(std::shared_ptr<Projects> projects, std::vector<std::string> folders, bool publishes);
-  /// The text that stands for a file is another now.
-  void fileChanged(const std::string& path);
-  /// C++ has changed on the disk, so that looking for new pairs in all shaders is worth its time.
-  void cppSaved();
+  /// The text that stands for a file is another now. `before` is null if it is not known.
+  void fileChanged(const std::string& path, std::shared_ptr<const SourceFile> before);
+  /// Its changes are on the disk, so that what they mean for shaders which do not read it is worth
+  /// its time.
+  void fileSaved(const std::string& path);
   /// An include that was missing may be there now.
   void filesAppeared();
   /// For a shader whose findings came from its document, until that was closed.
@@ -58,6 +61,7 @@ public:
   bool lists(const std::string& shader) const { return shaders_.contains(shader); }
   /// Some shader has not been read since the last `scan`.
   bool isScanning() const { return isScanning_; }
+  bool isIdle() const { return !isBusy_ && !isPaused_; }
   /// What is wrong with the project and build files.
   const std::vector<FileError>& problems() const { return problems_; }
 
@@ -69,7 +73,12 @@ private:
   void next();
   /// `work` runs on the worker, and what it returns on the loop.
   void run(std::function<std::function<void()>()> work);
+  void weigh();
+  void takeChanged(const ChangedFile& file);
+  void takeSaved(const std::string& path);
+  void renewIndexesOf(const std::string& path);
   void list();
+  /// Only shaders that are new are checked.
   void takeListing(const ShaderListing& listing);
   void index(const std::string& root);
   void check(const std::string& shader, Queue queue);
@@ -95,12 +104,20 @@ private:
   /// Null after a change, until it is needed.
   std::shared_ptr<SourceStore> store_;
   llvm::sys::TimePoint<> storeMadeAt_;
-  /// By root, as the shaders were last checked with; null where it could not be built.
-  std::map<std::string, std::shared_ptr<const HostIndex>> indexes_;
-  bool mayHaveNewPairs_ = false;
-  bool wantsNewPairs_ = false;
+  /// As the shaders were last checked with.
+  Indexes indexes_;
+  /// What has yet to be weighed.
+  EarlierTexts changed_;
+  std::set<std::string> saved_;
+  /// Files whose changes may, once they are saved, alter pairs or jobs of any shader.
+  std::set<std::string> mayAlterPairs_;
+  std::set<std::string> mayAlterJobs_;
+  /// Open documents may now get other partners.
+  bool hasHostChanged_ = false;
 
-  bool needsListing_ = false;
+  /// With `Again`, the projects are read anew, and only what differs is checked.
+  enum class Listing : std::uint8_t { None, Again, Afresh };
+  Listing neededListing_ = Listing::None;
   std::set<std::string> rootsToIndex_;
   std::array<std::set<std::string>, 3> queues_;
   bool isScanning_ = false;

@@ -13,6 +13,8 @@ std::vector<PlacedDiagnostic> listingDiagnostics(const ShaderListing& listing, S
   diagnostics.reserve(listing.problems.size());
   for (const FileError& problem : listing.problems)
     diagnostics.push_back(diagnosticOf(problem, store, documents));
+  for (const FileError& idle : listing.idleArguments)
+    diagnostics.push_back(diagnosticOf(idle, store, documents, Severity::Warning));
   std::map<std::string, std::set<std::string>> unlisted;
   for (const std::string& shader : listing.unlisted)
     if (const auto project = findAbove(store, folderOf(shader), projectFileName))

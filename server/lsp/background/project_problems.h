@@ -13,6 +13,8 @@ struct ShaderOutcome {
   std::set<std::string> mirrored;
   /// All its variants were read, and have all their answers.
   bool isConclusive = false;
+  /// Its variants follow from the files that it includes.
+  bool isUnitys = false;
 };
 
 /// The listing's problems, and for each project file the shaders that it passes over.

@@ -1,6 +1,28 @@
 #include "server/lsp/background/shader_check.h"
 
+#include "analysis/project/lock.h"
+
+#include <llvm/ADT/STLExtras.h>
+
 namespace hlsl_layout::lsp {
+
+namespace {
+
+/// As for `check`, a shader that was merely found and cannot be read is named, but is no error.
+void excuse(std::vector<PlacedDiagnostic>& diagnostics, const Job& job) {
+  if (job.lock && job.lock->find(job.file))
+    return;
+  const auto isSyntax = [](const PlacedDiagnostic& one) {
+    return one.json.at("code") == infoOf(Rule::Syntax).name;
+  };
+  if (job.isOptional)
+    std::erase_if(diagnostics, isSyntax);
+  constexpr int information = 3;
+  for (PlacedDiagnostic& one : llvm::make_filter_range(diagnostics, isSyntax))
+    one.json["severity"] = std::max(one.json.value("severity", 1), information);
+}
+
+} // namespace
 
 CheckedShader checkShader(const std::string& path, ReviewOrder order, Analyzer& analyzer,
                           const Documents& documents, const std::atomic<bool>& isOvertaken) {
@@ -25,6 +47,8 @@ CheckedShader checkShader(const std::string& path, ReviewOrder order, Analyzer& 
   if (!review->analysis)
     return checked;
 
+  if (review->hasUnknownAnswer && !review->isListed)
+    excuse(*checked.diagnostics, review->job());
   checked.footprint = review->hasHost() ? std::nullopt : std::optional(review->footprint);
   if (isSample && (review->wantsHost || review->analyzedJobs < review->jobs->size()))
     checked.diagnostics.reset();
@@ -32,6 +56,7 @@ CheckedShader checkShader(const std::string& path, ReviewOrder order, Analyzer& 
     checked.searchedFolders = review->store->listedFolders();
   checked.dependencies = review->dependencies;
   checked.settings = review->job().settings;
+  checked.isUnitys = review->job().unity != nullptr;
   checked.mirrored = review->mirrored;
   checked.hasUnknownAnswer = review->hasUnknownAnswer;
   checked.awaitedIndex = review->awaitedIndex;

@@ -21,6 +21,7 @@ struct CheckedShader {
   std::set<std::string> mirrored;
   bool hasUnknownAnswer = false;
   std::string awaitedIndex;
+  bool isUnitys = false;
 };
 
 /// For a worker. It fills in `order.document`, and never throws. After `isOvertaken` is set, the

@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 #include <nlohmann/json.hpp>
 
 namespace hlsl_layout::lsp {
@@ -81,6 +82,25 @@ Json inlayHintsIn(const SourceRange& range, const std::deque<Places>& places,
     }
   }
   return hints;
+}
+
+void shortenHints(Json& hints) {
+  // Where VS Code cuts them off, unless the language's settings say otherwise.
+  constexpr std::size_t longest = 43;
+  static const std::array<std::pair<llvm::Regex, llvm::StringRef>, 4> abbreviations{{
+      {llvm::Regex(", but '[^']*' is at"), ", but"},
+      {llvm::Regex(" bytes? of padding"), " B pad"},
+      {llvm::Regex(": offset ([0-9]+)[^|]*( \\||$)"), " \\1\\2"},
+      {llvm::Regex(",.*"), ""},
+  }};
+  for (Json& hint : hints) {
+    auto& label = hint.at("label").get_ref<std::string&>();
+    if (label.size() > longest)
+      hint["tooltip"] = label;
+    for (const auto& [pattern, shorter] : abbreviations)
+      while (label.size() > longest && pattern.match(label))
+        label = pattern.sub(shorter, label);
+  }
 }
 
 Json codeLensesOf(const Review& review, const std::string& command, const Documents& documents) {

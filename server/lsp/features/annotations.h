@@ -9,6 +9,9 @@ namespace hlsl_layout::lsp {
 
 Json inlayHintsIn(const SourceRange& range, const std::deque<Places>& places,
                   const Documents& documents);
+/// For a document of another language. The whole text of a long hint goes to its tooltip.
+void shortenHints(Json& hints);
+
 /// `command` runs on a click, and may be empty.
 Json codeLensesOf(const Review& review, const std::string& command, const Documents& documents);
 /// The result of `hlslLayout/budgets`.

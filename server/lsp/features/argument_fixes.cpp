@@ -14,6 +14,7 @@ namespace hlsl_layout::lsp {
 namespace {
 
 constexpr std::size_t foldersOffered = 3;
+constexpr const char* toSetValue = ", to set its value there";
 
 /// A flag, and its value. That of `-I` is an absolute folder.
 struct Argument {
@@ -82,6 +83,10 @@ TextEdit firstLineEdit(const SourceFile& shader, const Argument& argument) {
 
 } // namespace
 
+std::string madeUpDefinitionIn(llvm::StringRef title) {
+  return title.consume_back(toSetValue) ? title.split("-D ").second.split(' ').first.str() : "";
+}
+
 ArgumentFixes argumentFixesFor(const Missing& missing, const Review& review, SourceStore& store) {
   ArgumentFixes all;
   std::vector<Fix>& fixes = all.edits;
@@ -90,7 +95,7 @@ ArgumentFixes argumentFixesFor(const Missing& missing, const Review& review, Sou
   if (!isMacro && missing.kind != Missing::Kind::Include)
     return all;
   // Nothing tells what the value should be.
-  const char* rest = isMacro ? ", to set its value there" : "";
+  const char* rest = isMacro ? toSetValue : "";
   try {
     const std::vector<Argument> arguments = isMacro
                                                 ? std::vector<Argument>{{"-D", missing.name + "=1"}}

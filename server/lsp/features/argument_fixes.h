@@ -22,6 +22,9 @@ struct ArgumentFixes {
   std::optional<NewFile> projectFile;
 };
 
+/// "COUNT=1" for the title of one that has to make up a macro's value; otherwise empty.
+std::string madeUpDefinitionIn(llvm::StringRef title);
+
 /// They rest on `store`. For an include, it searches the project's folder.
 ArgumentFixes argumentFixesFor(const Missing& missing, const Review& review, SourceStore& store);
 

@@ -11,34 +11,6 @@ namespace {
 
 constexpr std::size_t partnersShown = 4;
 
-/// One for each pair, though many buffers and shaders may hold its struct.
-std::vector<const Mirror*> mirrorsOf(const Review& review) {
-  std::vector<const Mirror*> mirrors;
-  std::set<std::tuple<std::string, std::string, Verdict>> seen;
-  const auto addFrom = [&](const Analysis& analysis) {
-    for (const Mirror& mirror : analysis.mirrors)
-      if (isDeclaredApart(mirror) && mirror.hlslWhere &&
-          seen.emplace(mirror.hostName,
-                       format("{0} {1}", mirror.hlslWhere.file->path(), mirror.hlslWhere.begin),
-                       mirror.verdict())
-              .second)
-        mirrors.push_back(&mirror);
-  };
-  if (review.analysis)
-    addFrom(*review.analysis);
-  for (const ShownShader& partner : review.partners)
-    addFrom(*partner.analysis);
-  return mirrors;
-}
-
-/// The place in the document's own text. C++ that is cached keeps an equal text of its own.
-SourceRange inDocument(const SourceRange& place, const Review& review) {
-  const SourceFile& text = *review.text;
-  const bool isHere = place.file == &text || (place && place.file->path() == text.path() &&
-                                              place.file->text() == text.text());
-  return isHere ? SourceRange{&text, place.begin, place.end} : SourceRange();
-}
-
 std::uint64_t shaderOffsetOf(const Counterpart& member, const Mirror& mirror) {
   return member.shader->offset - mirror.root->offset;
 }
@@ -80,6 +52,32 @@ void addStructCard(Card& card, const Mirror& mirror) {
 }
 
 } // namespace
+
+std::vector<const Mirror*> mirrorsOf(const Review& review) {
+  std::vector<const Mirror*> mirrors;
+  std::set<std::tuple<std::string, std::string, Verdict>> seen;
+  const auto addFrom = [&](const Analysis& analysis) {
+    for (const Mirror& mirror : analysis.mirrors)
+      if (isDeclaredApart(mirror) && mirror.hlslWhere &&
+          seen.emplace(mirror.hostName,
+                       format("{0} {1}", mirror.hlslWhere.file->path(), mirror.hlslWhere.begin),
+                       mirror.verdict())
+              .second)
+        mirrors.push_back(&mirror);
+  };
+  if (review.analysis)
+    addFrom(*review.analysis);
+  for (const ShownShader& partner : review.partners)
+    addFrom(*partner.analysis);
+  return mirrors;
+}
+
+SourceRange inDocument(const SourceRange& place, const Review& review) {
+  const SourceFile& text = *review.text;
+  const bool isHere = place.file == &text || (place && place.file->path() == text.path() &&
+                                              place.file->text() == text.text());
+  return isHere ? SourceRange{&text, place.begin, place.end} : SourceRange();
+}
 
 std::string hostNameOf(const Mirror& mirror) {
   return format(mirror.hostName.empty() ? "{0}" : "{0} {1}", spelling(mirror.language),
@@ -150,11 +148,13 @@ void addCppLenses(const Review& review, const std::string& command, const Docume
   std::map<std::uint32_t, std::size_t> counts;
   for (const Mirror* mirror : mirrorsOf(review)) {
     const SourceRange name = inDocument(mirror->hostWhere, review);
-    if (!name || mirror->unknown || ++counts[name.begin] > partnersShown)
+    if (!name || ++counts[name.begin] > partnersShown)
       continue;
-    const std::string title =
-        format("{0} HLSL {1} ({2})", mirror->mismatches.empty() ? "matches" : "differs from",
-               mirror->hlslName, shortLocation(mirror->hlslWhere));
+    const std::string title = format("{0} HLSL {1} ({2})",
+                                     mirror->unknown              ? "not compared with"
+                                     : mirror->mismatches.empty() ? "matches"
+                                                                  : "differs from",
+                                     mirror->hlslName, shortLocation(mirror->hlslWhere));
     lenses.push_back({{"range", documents.rangeOf(name)},
                       {"command", {{"title", title}, {"command", command}}}});
   }

@@ -15,6 +15,12 @@ void addCppHints(const SourceRange& range, const Review& review, const Documents
 void addCppLenses(const Review& review, const std::string& command, const Documents& documents,
                   Json& lenses);
 
+/// One for each pair, though many buffers and shaders may hold its struct.
+std::vector<const Mirror*> mirrorsOf(const Review& review);
+/// The place in the document's own text, or unset. C++ that is cached keeps an equal text of its
+/// own.
+SourceRange inDocument(const SourceRange& place, const Review& review);
+
 /// "C++ Fog".
 std::string hostNameOf(const Mirror& mirror);
 /// "matches", "mismatch: …" or "unknown, because …".

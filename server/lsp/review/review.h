@@ -47,6 +47,8 @@ struct Review : ShownShader {
   std::vector<ShownShader> otherRegions;
   /// Other shaders, whose C++ mirrors the document declares.
   std::vector<ShownShader> partners;
+  /// Shaders that were among those until an edit that is not saved yet.
+  std::vector<std::string> lostPartners;
 
   /// These cover the jobs that have been analysed so far.
   std::vector<ShownFinding> findings;

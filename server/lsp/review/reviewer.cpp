@@ -187,6 +187,9 @@ void Reviewer::addNextPartner() {
         showShader(shader, partnerVariantsTried, {}, HostParsing::Indexed, hasMirrorHere);
     if (partner.analysis)
       review_.partners.push_back(std::move(partner));
+    else if (review_.awaitedIndex.empty() && differsFromDisk(*review_.text) &&
+             order_.projects->jobsFor(*review_.store->read(shader)).size() <= partnerVariantsTried)
+      review_.lostPartners.push_back(shader);
   } catch (const InputError&) {
     // The shader is gone or its project is broken, which is no news about the C++.
     return;
@@ -295,6 +298,11 @@ void Reviewer::addFootprint(const Analysis& analysis) {
     }
   }
   footprint.missesFile |= !analysis.unit.problems.empty();
+  for (const Unknown& problem : analysis.unit.problems)
+    if (problem.missing && problem.missing->kind == Missing::Kind::Include)
+      footprint.missedNames.insert(
+          llvm::sys::path::filename(problem.missing->name, llvm::sys::path::Style::windows)
+              .lower());
   footprint.searchesCpp |= !analysis.hostSearchRoot.empty();
 }
 

@@ -100,6 +100,12 @@ bool Scheduler::isIdle() const {
   return llvm::all_of(llvm::make_second_range(entries_), std::mem_fn(&Entry::isShown));
 }
 
+bool Scheduler::isDone() const {
+  return llvm::all_of(llvm::make_second_range(entries_), [](const Entry& entry) {
+    return entry.isShown && entry.latest->isComplete && !entry.latest->awaitsGroups;
+  });
+}
+
 void Scheduler::start(const std::string& path) {
   const auto place = entries_.find(path);
   // It may have been closed, or closed and opened again, since this was posted.

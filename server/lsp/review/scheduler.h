@@ -49,7 +49,9 @@ public:
   /// Calls at once if there is a current review. With `needsGroups`, one that lacks nothing but the
   /// thread groups of the variant that it shows will not do.
   void withReview(const std::string& path, Waiter waiter, bool needsGroups = false);
+  /// Each document has a review, though more of it may be to come.
   bool isIdle() const;
+  bool isDone() const;
 
 private:
   /// One attempt at a review.

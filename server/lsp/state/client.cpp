@@ -55,6 +55,7 @@ Client::Client(const Json& params) {
   registersWatchers = capability("workspace/didChangeWatchedFiles/dynamicRegistration") == true;
   answersConfiguration = capability("workspace/configuration") == true;
   showsProgress = capability("window/workDoneProgress") == true;
+  showsDocuments = capability("window/showDocument/support") == true;
   refreshesHints = capability("workspace/inlayHint/refreshSupport") == true;
   refreshesLenses = capability("workspace/codeLens/refreshSupport") == true;
   if (const Json id = valueAt(params, "/processId"); id.is_number_integer())
@@ -89,7 +90,7 @@ std::vector<Folder> foldersIn(const Json& workspaceFolders) {
 
 Json initializeResult(const Client& client) {
   constexpr int incrementalSync = 2;
-  const Json capabilities{
+  Json capabilities{
       {"positionEncoding", client.columns == ColumnUnit::Byte ? "utf-8" : "utf-16"},
       {"textDocumentSync", {{"openClose", true}, {"change", incrementalSync}, {"save", true}}},
       {"hoverProvider", true},
@@ -99,6 +100,8 @@ Json initializeResult(const Client& client) {
        {{"codeActionKinds", Json::array({"quickfix", "refactor"})}, {"resolveProvider", true}}},
       {"workspace", {{"workspaceFolders", {{"supported", true}, {"changeNotifications", true}}}}},
       {"experimental", {{"hlslLayoutProvider", true}}}};
+  if (client.showsDocuments)
+    capabilities["executeCommandProvider"]["commands"].push_back(revealCommand);
   return {{"capabilities", capabilities},
           {"serverInfo", {{"name", "hlsl-layout"}, {"version", HLSL_LAYOUT_VERSION}}}};
 }

@@ -12,6 +12,9 @@ namespace hlsl_layout::lsp {
 
 using Json = nlohmann::json;
 
+/// The server's one command: it has the client show the `Location` that is its argument.
+inline constexpr const char* revealCommand = "hlslLayout.reveal";
+
 enum class Markup : std::uint8_t { PlainText, Markdown };
 
 /// A folder of the workspace.
@@ -37,6 +40,7 @@ struct Client {
   bool registersWatchers = false;
   bool answersConfiguration = false;
   bool showsProgress = false;
+  bool showsDocuments = false;
   bool refreshesHints = false;
   bool refreshesLenses = false;
   bool hasByteMapCommand = false;

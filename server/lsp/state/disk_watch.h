@@ -15,6 +15,10 @@ namespace hlsl_layout::lsp {
 /// outside its workspace.
 class DiskWatch {
 public:
+  /// Time and size; unset for a missing file.
+  using Stamp = std::optional<std::pair<llvm::sys::TimePoint<>, std::uint64_t>>;
+  static Stamp stampOf(const std::string& path);
+
   /// For a file or folder that was read at some time after `since`, or found missing.
   void watch(const std::string& path, llvm::sys::TimePoint<> since);
   /// For a change that is known already.
@@ -24,10 +28,6 @@ public:
   std::vector<std::string> changedFiles(std::size_t most = SIZE_MAX);
 
 private:
-  /// Time and size; unset for a missing file.
-  using Stamp = std::optional<std::pair<llvm::sys::TimePoint<>, std::uint64_t>>;
-  static Stamp stampOf(const std::string& path);
-
   std::map<std::string, Stamp> stamps_;
   std::string lastSeen_;
 };

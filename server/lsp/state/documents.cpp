@@ -52,6 +52,14 @@ std::string realPathOf(const std::string& path) {
 
 } // namespace
 
+bool differsFromDisk(const SourceFile& text) {
+  try {
+    return SourceStore().read(text.path())->text() != text.text();
+  } catch (const InputError&) {
+    return true;
+  }
+}
+
 Documents::Documents(const Client& client)
     : columns_(client.columns), sendsAnyLanguage_(client.sendsAnyLanguage),
       folders_(client.folders),

@@ -27,6 +27,8 @@ struct Document {
   const std::string& path() const { return text->path(); }
 };
 
+bool differsFromDisk(const SourceFile& text);
+
 /// The open documents, and with them the way between the client's places and ours. Through a link,
 /// one file can be open under several names: the one edited last stands in for it. A copy is a
 /// snapshot that another thread may use.

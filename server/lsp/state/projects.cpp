@@ -34,6 +34,7 @@ ShaderListing Projects::searchForShaders(const std::vector<std::string>& folders
     llvm::append_range(all.shaders, listing.shaders);
     llvm::append_range(all.unlisted, listing.unlisted);
     llvm::append_range(all.problems, listing.problems);
+    llvm::append_range(all.idleArguments, listing.idleArguments);
   }
   const std::scoped_lock lock(mutex_);
   reader_.swap(reader);

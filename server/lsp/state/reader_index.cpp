@@ -1,6 +1,7 @@
 #include "server/lsp/state/reader_index.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Path.h>
 
 namespace hlsl_layout::lsp {
 
@@ -16,8 +17,10 @@ std::vector<std::string> ReaderIndex::record(const std::string& shader,
   for (const std::string& path : footprint.read) {
     const auto [place, isNew] = files_.try_emplace(path);
     File& file = place->second;
-    if (isNew)
+    if (isNew) {
       news.push_back(path);
+      names_.insert(llvm::sys::path::filename(path).lower());
+    }
     if (file.readers.insert(name).second)
       files.push_back(&file);
     if (path != shader && footprint.included.contains(path))
@@ -27,6 +30,7 @@ std::vector<std::string> ReaderIndex::record(const std::string& shader,
     for (const std::string& key : keys)
       if (Partner& partner = files_.at(path).partners[key]; !partner.hasPair)
         partner = {name, true};
+  names_.insert(footprint.missedNames.begin(), footprint.missedNames.end());
   missingFiles_.erase(shader);
   if (footprint.missesFile)
     missingFiles_.insert(shader);
@@ -47,6 +51,17 @@ void ReaderIndex::forget(const std::string& shader) {
   missingFiles_.erase(shader);
   searchingCpp_.erase(shader);
   shaders_.erase(known);
+}
+
+void ReaderIndex::dropPartners(const std::string& path, const std::vector<std::string>& shaders) {
+  if (const auto file = files_.find(path); file != files_.end())
+    std::erase_if(file->second.partners, [&](const auto& pair) {
+      return llvm::is_contained(shaders, pair.second.shader);
+    });
+}
+
+bool ReaderIndex::isWanted(const std::string& path) const {
+  return names_.contains(llvm::sys::path::filename(path).lower());
 }
 
 bool ReaderIndex::includes(const std::string& shader, const std::string& path) const {

@@ -17,6 +17,8 @@ struct Footprint {
   std::map<std::string, std::set<std::string>> pairs;
   /// An include was not found.
   bool missesFile = false;
+  /// The last names of those, in lower case.
+  std::set<std::string> missedNames;
   /// A C++ file that it does not read may come to hold a partner.
   bool searchesCpp = false;
 };
@@ -29,8 +31,11 @@ public:
   /// that a pair which a half-typed name has broken is looked for again.
   std::vector<std::string> record(const std::string& shader, const Footprint& footprint);
   void forget(const std::string& shader);
+  void dropPartners(const std::string& path, const std::vector<std::string>& shaders);
 
   bool isRead(const std::string& path) const { return files_.contains(path); }
+  /// It is read, or would be if it were there.
+  bool isWanted(const std::string& path) const;
   bool includes(const std::string& shader, const std::string& path) const;
   std::vector<std::string> includersOf(const std::string& path, std::size_t most = SIZE_MAX) const;
   std::vector<std::string> readersOf(const std::string& path) const;
@@ -55,6 +60,8 @@ private:
   std::map<std::string, File> files_;
   std::map<std::string, std::vector<File*>> shaders_;
   std::set<std::string> missingFiles_;
+  /// In lower case, the last names of all that was ever read or missed.
+  std::set<std::string> names_;
   std::set<std::string> searchingCpp_;
 };
 

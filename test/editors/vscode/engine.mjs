@@ -1,6 +1,6 @@
 // Shared headers, C++ mirrors and the project file, beside clangd; then folders without set-up.
 import assert from "node:assert/strict";
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import process from "node:process";
 import { after, before, describe } from "node:test";
@@ -168,9 +168,43 @@ describe("VS Code in an engine", () => {
     await code.page.locator(problemRow, { hasText: /mirror-mismatch.*Ln 3, Col 11/ }).click();
     await code.see(".tab.active", "bloom.cpp");
     await seeHover(3, 13, /HLSL BloomConstants\.threshold.*offset 16.*paired by/s);
+    await retype(2, "flaot texelSize[2];");
+    await seeProblem(/not compared with HLSL 'BloomConstants'.*flaot.*Ln 1,/);
     await retype(2, "float texelSize[2]; float padding[2];");
     await seeNoProblem("mirror-mismatch");
     await code.save();
+  });
+
+  step("follows a folder that is renamed, and a deep one that is added", async () => {
+    await code.page.locator(".explorer-item", { hasText: /^shaders$/ }).click();
+    await code.press("F2");
+    await code.page.locator(".explorer-item input").fill("effects");
+    await code.press("Enter");
+    await seeProblem(/bloom\.hlsl.*effects/);
+    await seeNoProblem(/bloom\.hlsl.*shaders/);
+    mkdirSync("../vscode clone/a/b/c/d", { recursive: true });
+    writeFileSync("../vscode clone/a/b/c/d/wind.hlsl", "cbuffer Wind { float4 gusts[COUNT]; };");
+    await seeProblem(/'COUNT'/);
+  });
+
+  step("opens a new project file at the value that it made up", async () => {
+    await code.page.locator(problemRow, { hasText: /'COUNT'/ }).click();
+    await code.see(".tab.active", "wind.hlsl");
+    await code.applyFix("Create hlsl-layout.json");
+    await code.see(".tab.active", "hlsl-layout.json");
+    await code.see(".statusbar", "(1 selected)");
+    await code.page.keyboard.insertText("7");
+    await code.save();
+    assert.match(readFileSync("../vscode clone/hlsl-layout.json", "utf8"), /"COUNT=7"/);
+  });
+
+  step("brings the byte map back after a reload", async () => {
+    await code.page.locator(".tab", { hasText: "wind.hlsl" }).click();
+    await code.command("HLSL Layout: Show Byte Map");
+    await code.map.getByText("6 more elements").waitFor();
+    await code.command("Developer: Reload Window");
+    await code.page.waitForEvent("load");
+    await code.map.getByText("6 more elements").waitFor();
   });
 
   step("serves a Unity project", async () => {

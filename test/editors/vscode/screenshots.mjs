@@ -1,5 +1,4 @@
-// Remakes the images of the manual, whose folder is the only argument.
-import { execFileSync } from "node:child_process";
+// Remakes the editor's picture in the manual, whose folder is the only argument.
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import process from "node:process";
@@ -49,16 +48,6 @@ try {
   await code.page.mouse.move(0, 0);
   await code.page.waitForTimeout(2000);
   await code.page.screenshot({ path: `${docs}/images/editor.png` });
-
-  const page = await code.browser.newPage({
-    viewport: { width: 1180, height: 400 },
-    deviceScaleFactor: 1.5,
-  });
-  const options = { cwd: `${import.meta.dirname}/../workspaces/showcase`, encoding: "utf8" };
-  await page.setContent(
-    execFileSync(process.env.BINARY, ["show", "--format", "html", "scene.hlsl"], options),
-  );
-  await page.screenshot({ path: `${docs}/images/byte-map.png`, fullPage: true });
 } finally {
   await code.stop();
 }
