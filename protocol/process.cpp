@@ -7,6 +7,9 @@
 #include <cerrno>
 #include <csignal>
 #endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace hlsl_layout::protocol {
 
@@ -20,6 +23,12 @@ bool isProcessAlive(std::int32_t id) {
   return isAlive;
 #else
   return id > 0 && (kill(id, 0) == 0 || errno == EPERM);
+#endif
+}
+
+void releaseFreeMemory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
 #endif
 }
 

@@ -7,7 +7,7 @@
 #include "analysis/host/index/host_index.h"
 #include "analysis/project/baseline.h"
 #include "analysis/project/inferred/shader_kind.h"
-#include "server/lsp/background/host_facts.h"
+#include "protocol/process.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -303,6 +303,7 @@ void Session::onReview(const std::shared_ptr<const Review>& review) {
     refreshAnnotations();
   view.places.clear();
   view.review = review;
+  hasFreedMemory_ = true;
   if (review->analysis && !review->hasHost()) {
     Footprint footprint = review->footprint;
     // A header that is read alone is no host for others.
@@ -521,6 +522,8 @@ void Session::pollDisk() {
   disk_.keepOnly(wanted);
   catchUpWithDisk();
   filesChanged(projectDisk_.changedFiles(projectFilesPerPoll));
+  if (std::exchange(hasFreedMemory_, false))
+    backgroundWorker_.post(protocol::releaseFreeMemory);
   loop_.postAfter(pollInterval, [this] { pollDisk(); });
 }
 

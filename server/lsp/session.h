@@ -103,6 +103,7 @@ private:
   ReaderIndex readers_;
   bool isInitialized_ = false;
   bool isRefreshDue_ = false;
+  bool hasFreedMemory_ = false;
   Analyzer analyzer_;
   /// What the open documents rest on, and what the rest of the project does.
   DiskWatch disk_;

@@ -2,24 +2,16 @@
 
 #include "analysis/project/lock.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace hlsl_layout::lsp {
 
 namespace {
 
 /// As for `check`, a shader that was merely found and cannot be read is named, but is no error.
-void excuse(std::vector<PlacedDiagnostic>& diagnostics, const Job& job) {
-  if (job.lock && job.lock->find(job.file))
-    return;
-  const auto isSyntax = [](const PlacedDiagnostic& one) {
-    return one.json.at("code") == infoOf(Rule::Syntax).name;
-  };
-  if (job.isOptional)
-    std::erase_if(diagnostics, isSyntax);
+void excuse(std::vector<PlacedDiagnostic>& diagnostics) {
   constexpr int information = 3;
-  for (PlacedDiagnostic& one : llvm::make_filter_range(diagnostics, isSyntax))
-    one.json["severity"] = std::max(one.json.value("severity", 1), information);
+  for (PlacedDiagnostic& one : diagnostics)
+    if (one.json.at("code") == infoOf(Rule::Syntax).name)
+      one.json["severity"] = std::max(one.json.value("severity", 1), information);
 }
 
 } // namespace
@@ -47,8 +39,8 @@ CheckedShader checkShader(const std::string& path, ReviewOrder order, Analyzer& 
   if (!review->analysis)
     return checked;
 
-  if (review->hasUnknownAnswer && !review->isListed)
-    excuse(*checked.diagnostics, review->job());
+  if (const Job& job = review->job(); !review->isListed && !(job.lock && job.lock->find(job.file)))
+    excuse(*checked.diagnostics);
   checked.footprint = review->hasHost() ? std::nullopt : std::optional(review->footprint);
   if (isSample && (review->wantsHost || review->analyzedJobs < review->jobs->size()))
     checked.diagnostics.reset();
