@@ -50,6 +50,7 @@ std::string inLibraryOf(const HostField& field, const StoredValue& value) {
   static const llvm::Regex glm("^(glm::)[iu]?(vec|mat)[234]");
   static const llvm::Regex hlsl("^(.*::|)(float|u?int)[234](x[234])?$");
   static const llvm::Regex numbered("^(.*([Vv]ec|[Vv]ector|Float))([234])([fF]?)$");
+  static const llvm::Regex unreal("^F(Vector([234][fdD]?)?|Matrix(44[fd])?)$");
   const llvm::StringRef name = elementNameOf(field);
   const HostType& element = innermostElementOf(*field.type);
   const bool isMatrix = value.vectors > 1;
@@ -66,6 +67,11 @@ std::string inLibraryOf(const HostField& field, const StoredValue& value) {
   if (hlsl.match(name, &parts) && (!isMatrix || value.vectors == value.length))
     return format(isMatrix ? "{0}{1}{2}x{2}" : "{0}{1}{2}", parts[1],
                   value.pick("float", "int", "uint"), value.length);
+  // Only version 5 has the names with a suffix, and there the others hold doubles.
+  if (value.isFloat && unreal.match(name) && !element.fields.empty() &&
+      (name.ends_with("f") || innermostElementOf(*element.fields.front().type).size == 8) &&
+      (!isMatrix || value.vectors * value.length == 16))
+    return isMatrix ? "FMatrix44f" : format("FVector{0}f", value.length);
   // A `Vector3` of 16 bytes says nothing of its siblings.
   if (value.isFloat && !isMatrix && numbered.match(name, &parts) &&
       element.size == std::uint64_t{4} * (parts[3][0] - '0'))

@@ -35,6 +35,13 @@ bool areWrittenAlike(const Candidate& best, const Candidate& other) {
   return bodyOf(best) == bodyOf(other);
 }
 
+/// It has every name of the shader, and the other, which lies no nearer, lacks one.
+bool isMoreComplete(const Candidate& best, const Candidate& other) {
+  return best.likeness.count > 2 && best.likeness.namesakes == best.likeness.count &&
+         other.likeness.namesakes < best.likeness.namesakes && best.likeness.hostStrangers == 0 &&
+         best.tie >= other.tie && best.nameScore >= other.nameScore;
+}
+
 /// Copies of one struct that both serve the shader: those of two passes in one file, or of two
 /// programs that load it. A copy that has drifted by a member is still one, if its name is telling.
 bool areTwins(const Candidate& best, const Candidate& other) {
@@ -81,12 +88,15 @@ void decide(Contest& contest) {
   for (Candidate& other : llvm::make_range(best + 1, contest.candidates.end())) {
     if (!other.stands() || areTwins(*best, other))
       continue;
-    if (other.score > best->score - leastLead && areWrittenAlike(*best, other)) {
+    double margin = best->score - other.score;
+    if (margin < leastLead && areWrittenAlike(*best, other)) {
       lead = std::min(lead, leastLead);
       continue;
     }
-    lead = std::min(lead, best->score - other.score);
-    other.veto = other.score > best->score - leastLead ? Veto::Split : Veto::Outscored;
+    if (isMoreComplete(*best, other))
+      margin = std::max(margin, leastLead);
+    lead = std::min(lead, margin);
+    other.veto = margin < leastLead ? Veto::Split : Veto::Outscored;
   }
   for (Candidate& partner : contest.candidates) {
     if (partner.stands() && lead < leastLead)

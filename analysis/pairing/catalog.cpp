@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
@@ -95,6 +96,30 @@ void addOnce(std::vector<HostEntry>& entries, const HostEntry& entry) {
   if (entries.empty() || entries.back().file != entry.file || entries.back().host != entry.host)
     entries.push_back(entry);
 }
+
+/// Counts how many of a shader's members speak for each struct.
+class Ballot {
+public:
+  void vote(const HostEntry& entry) {
+    ++votes_.try_emplace(entry.host, entry, 0).first->second.second;
+  }
+
+  /// The best of those that have the least, and first those at home.
+  std::vector<HostEntry> winners(std::size_t least, const std::string& home) {
+    auto ranked = votes_.takeVector();
+    llvm::erase_if(ranked, [&](const auto& one) { return one.second.second < least; });
+    std::ranges::stable_sort(ranked, std::greater(), [&](const auto& one) {
+      return std::pair(isInside(one.second.first.file->path(), home), one.second.second);
+    });
+    std::vector<HostEntry> found;
+    for (const auto& one : llvm::ArrayRef(ranked).take_front(mostByMembers))
+      found.push_back(one.second.first);
+    return found;
+  }
+
+private:
+  llvm::MapVector<const HostStruct*, std::pair<HostEntry, std::size_t>> votes_;
+};
 
 } // namespace
 
@@ -358,22 +383,13 @@ std::vector<HostEntry> Catalog::holdersOf(const HostEntry& entry) const {
 std::vector<HostEntry> Catalog::candidatesFor(llvm::ArrayRef<std::string> names,
                                               const MemberLists& members, const std::string& shader,
                                               const Surroundings& surroundings) const {
-  llvm::MapVector<const HostStruct*, std::pair<HostEntry, std::size_t>> votes;
+  Ballot ballot;
   for (const MemberList& list : members)
     for (const MemberName& member : llvm::ArrayRef(list.names).take_front(mostKeysTried))
       for (const HostEntry& entry : nearest(byMember_, member.key(), shader))
-        ++votes.try_emplace(entry.host, entry, 0).first->second.second;
-  auto ranked = votes.takeVector();
-  llvm::erase_if(ranked, [&](const auto& one) {
-    return 4 * one.second.second < std::min(members.front().size(), mostKeysTried);
-  });
-  std::ranges::stable_sort(ranked, std::greater(), [&](const auto& one) {
-    return std::pair(isInside(one.second.first.file->path(), surroundings.home), one.second.second);
-  });
-
-  std::vector<HostEntry> found;
-  for (const auto& one : llvm::ArrayRef(ranked).take_front(mostByMembers))
-    found.push_back(one.second.first);
+        ballot.vote(entry);
+  std::vector<HostEntry> found = ballot.winners(
+      llvm::divideCeil(std::min(members.front().size(), mostKeysTried), 4), surroundings.home);
   for (const std::string& name : names)
     llvm::append_range(found, nearest(byName_, topicKeyOf(name), shader));
   for (const llvm::StringRef stem : surroundings.borrowed.keys())
@@ -387,6 +403,31 @@ std::vector<HostEntry> Catalog::candidatesFor(llvm::ArrayRef<std::string> names,
         found.push_back({namer, &host});
   }
   return found;
+}
+
+std::vector<HostEntry> Catalog::candidatesByWords(const MemberLists& members,
+                                                  const std::string& shader,
+                                                  const Surroundings& surroundings) const {
+  const auto names = llvm::ArrayRef(members.front().names).take_front(mostKeysTried);
+  if (names.size() < 2)
+    return {};
+  std::call_once(areWordsListed_, [&] {
+    for (const auto& file : index_->files())
+      for (const HostStruct& host : file->structs)
+        if (host.looksLikePlainData && !host.hasMethods)
+          for (const WrittenMember& member : host.members)
+            for (const std::string& word : wordsOf(member.name))
+              addOnce(byMemberWord_[word], {file.get(), &host});
+  });
+  Ballot ballot;
+  for (const MemberName& name : names) {
+    llvm::SmallPtrSet<const HostStruct*, 32> counted;
+    for (const std::string& word : name.words())
+      for (const HostEntry& entry : nearest(byMemberWord_, word, shader))
+        if (counted.insert(entry.host).second)
+          ballot.vote(entry);
+  }
+  return ballot.winners((names.size() / 2) + 1, surroundings.home);
 }
 
 } // namespace hlsl_layout

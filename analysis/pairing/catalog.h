@@ -92,6 +92,10 @@ public:
   std::vector<HostEntry> candidatesFor(llvm::ArrayRef<std::string> names,
                                        const MemberLists& members, const std::string& shader,
                                        const Surroundings& surroundings) const;
+  /// Those whose members have words in common with most of the shader's, as "fogTint" and
+  /// "FOG_Tint".
+  std::vector<HostEntry> candidatesByWords(const MemberLists& members, const std::string& shader,
+                                           const Surroundings& surroundings) const;
 
 private:
   /// In the order of the paths.
@@ -127,6 +131,9 @@ private:
   llvm::StringSet<> programs_;
   /// In lower case, without folders.
   llvm::StringSet<> includedNames_;
+  /// Few searches need it.
+  mutable llvm::StringMap<Entries> byMemberWord_;
+  mutable std::once_flag areWordsListed_;
   mutable std::mutex mutex_;
   mutable std::map<const HostStruct*, StructFacts> facts_;
   mutable std::map<const HostStruct*, MemberLists> members_;

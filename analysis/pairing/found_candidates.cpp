@@ -83,7 +83,7 @@ std::string_view weaknessOf(const Candidate& candidate) {
     return "it has at most one member's name in common";
   // So are a few, where nothing else speaks for it: vertices and instances have such members too.
   if (!isForGpu && likeness.namesakes < distinctiveNamesakes &&
-      (!isNameAlike || (!isNearby && likeness.namesakes < 2)))
+      (!isNameAlike || (!isNearby && likeness.namesakes < (likeness.hostStrangers == 0 ? 2 : 3))))
     return "it is not seen to be uploaded, and has only a few names in common";
   if (!isForGpu && !isNearby && host.hasMethods)
     return "it is not seen to be uploaded, and has methods, as a struct for the CPU does";
@@ -203,6 +203,8 @@ std::optional<Candidate> weigh(const PartnerQuery& query, const HostEntry& entry
     addNeighbourClue(query, entry, candidate.clues);
   weighBackend(query, catalog.index().root(), candidate);
   llvm::append_range(candidate.clues, uploads);
+  if (!candidate.isUploaded && isNamedForGpu(host))
+    candidate.clues.push_back({Feature::NamedForGpu});
   candidate.score = scoreOf(candidate.clues);
   candidate.veto = isOnlyPiece(query, candidate)
                        ? Veto::OnlyPiece
@@ -263,18 +265,27 @@ std::vector<Candidate> findCandidates(const PartnerQuery& query, const Catalog& 
     for (const HostStruct& host : llvm::ArrayRef(partner.file->structs).take_front(mostNeighbours))
       if (host.looksLikePlainData && !host.members.empty())
         entries.push_back({partner.file, &host});
+
   std::vector<Candidate> candidates;
   llvm::DenseSet<const HostStruct*> seen;
-  for (std::size_t next = 0; next < entries.size(); ++next) {
-    const HostEntry entry = entries[next];
-    if (std::optional<Candidate> candidate = seen.insert(entry.host).second
-                                                 ? weigh(query, entry, catalog, surroundings)
-                                                 : std::nullopt) {
-      if (candidate->stands())
-        llvm::append_range(entries, catalog.holdersOf(entry));
-      candidates.push_back(std::move(*candidate));
+  const auto weighAll = [&](std::vector<HostEntry> pending) {
+    for (std::size_t next = 0; next < pending.size(); ++next) {
+      const HostEntry entry = pending[next];
+      if (std::optional<Candidate> candidate = seen.insert(entry.host).second
+                                                   ? weigh(query, entry, catalog, surroundings)
+                                                   : std::nullopt) {
+        if (candidate->stands())
+          llvm::append_range(pending, catalog.holdersOf(entry));
+        candidates.push_back(std::move(*candidate));
+      }
     }
-  }
+  };
+  weighAll(std::move(entries));
+  if (!query.isSetByName && llvm::none_of(candidates, [](const Candidate& one) {
+        return one.stands() && one.grade > Grade::TooWeak;
+      }))
+    weighAll(catalog.candidatesByWords(query.members, query.files.front(), surroundings.front()));
+
   std::vector<Veto> vetoes;
   for (const Candidate& one : candidates) {
     Veto& veto = vetoes.emplace_back(one.veto);

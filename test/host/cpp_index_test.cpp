@@ -306,6 +306,34 @@ TEST(CppIndex, AStructOfAnOptionalFeatureIsReadAsIfThatWereOn) {
               HasSubstr("leaves it out"));
 }
 
+TEST(CppIndex, AMathsTemplateMayBeConstrainedByTraits) {
+  EXPECT_EQ(laidOut(R"(#include <type_traits>
+    template <typename T, typename = void> struct Pair;
+    template <typename T> struct Pair<T, std::enable_if_t<std::is_arithmetic_v<T>>> { T x, y; };
+    template <std::floating_point T> struct One { T x; };
+    enum class Mode : short {};
+    struct C { Pair<float> a; One<double> b; std::underlying_type_t<Mode> c;
+               std::conditional<std::is_same<int, float>::value, double, char>::type d; };)"),
+            "a@0 b@8 c@16 d@18 =24");
+  EXPECT_THAT(laidOut("#define GLM_FORCE_INTRINSICS\n#include <glm/gtc/type_aligned.hpp>\n"
+                      "struct C { float a; glm::aligned_dvec4 b; };"),
+              HasSubstr("unknown"));
+}
+
+TEST(CppIndex, ATypeThatNothingIncludesComesFromTheOneHeaderThatHasIt) {
+  const auto layoutWith = [](const std::string& include, const std::string& others) {
+    return Indexed("//// pass.cpp\n" + include + "\nstruct C { Vec3 a; Real b; };\n" + others + R"(
+      //// maths/vec.h
+      struct Vec3 { Real x, y, z; };
+      //// base/scalars.h
+      typedef float Real;)")
+        .layout();
+  };
+  EXPECT_EQ(layoutWith("", ""), "a@0 b@12 =16");
+  EXPECT_THAT(layoutWith("", "//// physics/real.h\nusing Real = double;"), HasSubstr("unknown"));
+  EXPECT_THAT(layoutWith("#include \"absent.h\"", ""), HasSubstr("unknown"));
+}
+
 TEST(CppIndex, EachSampleGetsItsOwnHeaders) {
   Indexed indexed(R"(
     //// one/src/main.cpp

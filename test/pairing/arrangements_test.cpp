@@ -129,6 +129,17 @@ TEST(Arrangements, OnePartnerLeadsToThatOfAnotherBuffer) {
               AllOf(HasSubstr("First: matches"), HasSubstr("its place beside 'filter::cb1'")));
 }
 
+TEST(Arrangements, MembersThatAllHaveAPrefixStillLeadToTheirStruct) {
+  EXPECT_THAT(outputOf("pairs", R"(//// shaders/world.hlsl
+    cbuffer Info { float4 MI_SpecularTint; float MI_NormalStrength; float MI_ParallaxDepth; };
+    //// src/surface.cpp
+    struct Packed { float specularTint[4], parallaxDepth, normalStrength; };
+    void draw(List& list) { Packed packed; list.SetConstants(0, packed); }
+    const char* all[] = {"world.hlsl"};)" +
+                                    largeProgramIn("src")),
+              HasSubstr("Info: differs"));
+}
+
 TEST(Arrangements, TheFunctionOrTheStageTellsLikeStructsApart) {
   EXPECT_THAT(outputOf("pairs", R"(//// overlay.hlsl
     cbuffer Data { float4 scale; float4 shift; };

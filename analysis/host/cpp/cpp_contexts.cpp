@@ -190,6 +190,16 @@ CppContexts::contextOf(const std::string& file, const std::vector<std::string>& 
   return recent_.front().context;
 }
 
+std::string
+CppContexts::homeOfType(llvm::StringRef name, cpp::Rivals rivals,
+                        llvm::function_ref<const HostFile*(const std::string&)> fileAt) const {
+  const std::scoped_lock lock(homing_);
+  const auto [known, isNew] = homes_.try_emplace({name.str(), rivals});
+  if (isNew)
+    known->second = cpp::homeOfType(name, rivals, tree_, fileAt);
+  return known->second;
+}
+
 std::string CppContexts::usualPrecompiledHeader(const std::string& file) const {
   std::string nearest;
   for (const char* name : {"pch.h", "pch.hpp", "stdafx.h", "precomp.h", "precompiled.h"})

@@ -2,6 +2,7 @@
 
 #include "analysis/builds/hint_finder.h"
 #include "analysis/host/cpp/clang/cpp_cache.h"
+#include "analysis/host/cpp/setup/type_homes.h"
 #include "analysis/host/cpp/skeleton/translation.h"
 #include "analysis/host/model/host_program.h"
 #include "analysis/host/model/host_settings.h"
@@ -57,6 +58,9 @@ public:
                                               const HostSettings& settings, SourceStore& store);
   /// The nearest file with a usual name for a precompiled header, or empty.
   std::string usualPrecompiledHeader(const std::string& file) const;
+  /// As `cpp::homeOfType`. It needs no lock.
+  std::string homeOfType(llvm::StringRef name, cpp::Rivals rivals,
+                         llvm::function_ref<const HostFile*(const std::string&)> fileAt) const;
 
 private:
   struct Recent {
@@ -79,6 +83,8 @@ private:
   /// By include folders.
   std::map<std::vector<std::string>, cpp::IncludeSearch> searches_;
   std::list<Recent> recent_;
+  mutable std::mutex homing_;
+  mutable std::map<std::pair<std::string, cpp::Rivals>, std::string> homes_;
 };
 
 } // namespace hlsl_layout

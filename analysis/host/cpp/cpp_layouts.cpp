@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::size_t mostOutdatedBytes = 4U << 20;
 constexpr std::size_t mostOptionalMacros = 3;
+constexpr std::size_t mostLentHeaders = 6;
 
 /// A type that a user spells out, such as "Lights<4>", read after the whole file.
 cpp::SkeletonText skeletonOfSpelling(const std::string& type, const cpp::Translator& translator,
@@ -286,6 +287,24 @@ CppLayouts::Answer CppLayouts::work(const Query& query, const HostSettings& sett
     if (!header.empty() && !llvm::binary_search(*first.layout.paths, header))
       if (Answer second = attempt(query, {header}, settings, store); second.layout.declaration.type)
         return second;
+  // Or one of any name, which brings the headers of the types that are lacking.
+  HostSettings lending = settings;
+  Answer last = first;
+  for (std::size_t count = 0; count < mostLentHeaders && !query.expression; ++count) {
+    const SourceRange cause = last.layout.declaration.unknown->where;
+    const std::string home =
+        !cause ? ""
+               : contexts_.homeOfType(cause.text(),
+                                      last.missingPaths.empty() ? cpp::Rivals::None
+                                                                : cpp::Rivals::MissingHeaders,
+                                      fileAt_);
+    if (home.empty() || llvm::binary_search(*last.layout.paths, home))
+      break;
+    lending.cpp.args.insert(lending.cpp.args.begin(), "--include=" + home);
+    last = attempt(query, {}, lending, store);
+    if (last.layout.declaration.type)
+      return last;
+  }
   return first;
 }
 

@@ -93,7 +93,8 @@ NameWords topicOfFile(std::string_view path) {
 }
 
 bool speaksOfGpu(std::string_view name) {
-  return llvm::any_of(wordsOf(name), isGpuWord);
+  // "CBuffer" is taken for two words.
+  return llvm::StringRef(name).contains("CBuf") || llvm::any_of(wordsOf(name), isGpuWord);
 }
 
 double similarity(const NameWords& first, const NameWords& second) {

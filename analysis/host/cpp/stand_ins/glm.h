@@ -88,6 +88,24 @@ template <typename Part, qualifier Kind>
 struct HLSL_LAYOUT_GLM_ALIGNED(4) vec<4, Part, Kind> {
   Part x, y, z, w;
 };
+// Whether SIMD aligns these to 16 or to 32 bytes differs by version and processor.
+#if (defined(GLM_FORCE_INTRINSICS) || defined(GLM_FORCE_SSE2) || defined(GLM_FORCE_SSE3) ||        \
+     defined(GLM_FORCE_SSSE3) || defined(GLM_FORCE_SSE41) || defined(GLM_FORCE_SSE42) ||           \
+     defined(GLM_FORCE_NEON)) &&                                                                   \
+    !defined(GLM_FORCE_XYZW_ONLY)
+template <>
+struct vec<3, double, aligned_highp>;
+template <>
+struct vec<4, double, aligned_highp>;
+template <>
+struct vec<3, double, aligned_mediump>;
+template <>
+struct vec<4, double, aligned_mediump>;
+template <>
+struct vec<3, double, aligned_lowp>;
+template <>
+struct vec<4, double, aligned_lowp>;
+#endif
 template <length_t Columns, length_t Rows, typename Part, qualifier Kind = defaultp>
 struct mat {
   vec<Rows, Part, Kind> value[Columns];
@@ -138,6 +156,12 @@ HLSL_LAYOUT_GLM_FAMILY(, defaultp)
 HLSL_LAYOUT_GLM_FAMILY(highp_, highp)
 HLSL_LAYOUT_GLM_FAMILY(mediump_, mediump)
 HLSL_LAYOUT_GLM_FAMILY(lowp_, lowp)
+HLSL_LAYOUT_GLM_COLUMNS(i, int, defaultp, 2)
+HLSL_LAYOUT_GLM_COLUMNS(i, int, defaultp, 3)
+HLSL_LAYOUT_GLM_COLUMNS(i, int, defaultp, 4)
+HLSL_LAYOUT_GLM_COLUMNS(u, uint, defaultp, 2)
+HLSL_LAYOUT_GLM_COLUMNS(u, uint, defaultp, 3)
+HLSL_LAYOUT_GLM_COLUMNS(u, uint, defaultp, 4)
 HLSL_LAYOUT_GLM_TEMPLATES(2)
 HLSL_LAYOUT_GLM_TEMPLATES(3)
 HLSL_LAYOUT_GLM_TEMPLATES(4)

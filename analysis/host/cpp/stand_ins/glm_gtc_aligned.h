@@ -13,5 +13,7 @@ HLSL_LAYOUT_GLM_FAMILY(packed_lowp_, packed_lowp)
 HLSL_LAYOUT_GLM_FAMILY(aligned_highp_, aligned_highp)
 HLSL_LAYOUT_GLM_FAMILY(aligned_mediump_, aligned_mediump)
 HLSL_LAYOUT_GLM_FAMILY(aligned_lowp_, aligned_lowp)
+typedef qua<float, aligned_highp> aligned_quat, aligned_highp_quat;
+typedef qua<float, packed_highp> packed_quat, packed_highp_quat;
 // clang-format on
 } // namespace glm

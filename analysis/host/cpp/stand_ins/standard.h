@@ -2,6 +2,7 @@
 #pragma once
 
 #include "./sal.h"
+#include "./standard_traits.h"
 
 typedef __SIZE_TYPE__ size_t;
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
