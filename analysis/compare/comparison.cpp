@@ -255,7 +255,7 @@ private:
     // The last element's or column's padding is the host's way to keep a stride.
     const std::uint64_t unit = member.type().isArray() ? member.arrayStride : member.matrixStride;
     const bool isRoundedUp = unit != 0 && size == llvm::alignTo(member.size, unit);
-    if (member.type().isNumeric() &&
+    if (member.type().isNumeric() && size != member.size &&
         (isTooLong ? !isRoundedUp : size < member.size && link.hostOffset < link.offset))
       return wrongSizeOf(scope_, *previous_, list_);
     return std::nullopt;

@@ -30,6 +30,11 @@ remedy::ChangeType retyped(const Scope& scope, const MemberLink& link, const Mis
   return change;
 }
 
+/// "a 4-byte", "an 8-byte".
+std::string sized(std::uint64_t bytes) {
+  return format("{0} {1}-byte", bytes == 8 ? "an" : "a", bytes);
+}
+
 class ValueChecker {
 public:
   ValueChecker(const Scope& scope, const MemberLink& link, MismatchList& list)
@@ -184,9 +189,8 @@ private:
           (step == link_.shader ? "" : "." + step->name()) + subscripts(step->type(), index);
     if (placed.type().shape == Shape::Vector)
       mismatch.component = component;
-    const std::string reads =
-        format("the shader reads '{0}' there as a {1}-byte {2}", mismatch.path,
-               placed.componentBytes, spelling(placed.type().scalar));
+    const std::string reads = format("the shader reads '{0}' there as {1} {2}", mismatch.path,
+                                     sized(placed.componentBytes), spelling(placed.type().scalar));
     const HostType* leaf =
         found.fault > ScalarFault::DeclaredPadding ? found.path.back().type : nullptr;
     if (leaf)
@@ -201,8 +205,8 @@ private:
       }
     const std::string owner = mismatch.hostMember ? mismatch.hostMember->path : record_.name;
     if (leaf)
-      mismatch.problem = format("{0}, but {1} has a {2}-byte {3} in '{4}'", reads, list_.host(),
-                                leaf->size, leaf->name, owner);
+      mismatch.problem = format("{0}, but {1} has {2} {3} in '{4}'", reads, list_.host(),
+                                sized(leaf->size), leaf->name, owner);
     else if (partner_ && offset >= hostEnd_)
       mismatch.problem =
           wrongSizeOf(scope_, link_, list_).problem +

@@ -26,6 +26,8 @@ public:
     if (infers)
       findIndex();
     SharedHeaders shared(analysis_.unit, settings, caches_.languageTests, index_.get());
+    if (job_.isLiteral)
+      shared.exclude(analysis_.unit.mainFile());
     std::vector<Pair> pairs =
         findPairs(analysis_.unit, buffers, settings, wantsUnnamed ? &shared : nullptr);
     shared.grade(pairs);
@@ -83,13 +85,36 @@ private:
                                                                            : nullptr;
   }
 
-  std::shared_ptr<const HostLayout> layoutOf(const Pair& pair) {
+  using Macros = std::map<std::string, std::string>;
+
+  Macros assumedMacrosFor(const Mirror& mirror) {
+    const Catalog* catalog = job_.options.defines.empty() ? nullptr : catalogFor(mirror);
+    return catalog ? macrosFromHost(*mirror.root, job_, *catalog) : Macros();
+  }
+
+  std::shared_ptr<const HostLayout> layoutOf(const Pair& pair, Macros assumed) {
     HostSettings settings = static_cast<const HostSettings&>(*job_.settings);
-    if (const Catalog* catalog = job_.options.defines.empty() ? nullptr : catalogFor(pair.mirror))
-      settings.cpp.assumedMacros = macrosFromHost(*pair.mirror.root, job_, *catalog);
+    settings.cpp.assumedMacros = std::move(assumed);
     const bool mayParse = parsing_ != HostParsing::Deferred;
-    return pair.host ? index_->layoutOf(*pair.host, settings, store_, mayParse)
-                     : index_->layoutOf(pair.target, settings, store_, mayParse);
+    std::shared_ptr<const HostLayout> layout =
+        pair.host ? index_->layoutOf(*pair.host, settings, store_, mayParse)
+                  : index_->layoutOf(pair.target, settings, store_, mayParse);
+    lacksLayout_ |= !layout;
+    return layout;
+  }
+
+  /// Whether the host's struct is another with the macro than without.
+  bool steersHost(const Pair& pair, const std::string& macro) {
+    Macros macros = assumedMacrosFor(pair.mirror);
+    macros[macro] = "1";
+    const std::shared_ptr<const HostLayout> with = layoutOf(pair, macros);
+    macros.erase(macro);
+    const std::shared_ptr<const HostLayout> without = layoutOf(pair, macros);
+    if (!with || !without || !with->declaration.type)
+      return false;
+    const HostType* other = without->declaration.type.get();
+    return !other || other->size != with->declaration.type->size ||
+           other->scalarCount != with->declaration.type->scalarCount;
   }
 
   void add(Pair pair) {
@@ -107,7 +132,8 @@ private:
     // `syntax` has said why the buffer is unknown.
     if (!pair.mirror.root)
       return;
-    const std::shared_ptr<const HostLayout> layout = index_ ? layoutOf(pair) : nullptr;
+    const std::shared_ptr<const HostLayout> layout =
+        index_ ? layoutOf(pair, assumedMacrosFor(pair.mirror)) : nullptr;
     if (!layout) {
       lacksLayout_ = true;
       return;
@@ -120,10 +146,11 @@ private:
       return;
     for (const auto& file : layout->files)
       keep(file);
-    Mirror& mirror =
-        analysis_.mirrors.emplace_back(complete(std::move(pair), layout->declaration, reads_));
+    Mirror& mirror = analysis_.mirrors.emplace_back(complete(pair, layout->declaration, reads_));
     if (const Catalog* catalog = mirror.mismatches.empty() ? nullptr : catalogFor(mirror))
-      if (auto doubt = doubtByHostMacro(mirror, analysis_.unit, job_, *catalog))
+      if (auto doubt =
+              doubtByHostMacro(mirror, analysis_.unit, job_, *catalog,
+                               [&](const std::string& macro) { return steersHost(pair, macro); }))
         mirror.withdraw(std::move(*doubt));
     if (host)
       mirror.hostWhere = host->where;

@@ -7,19 +7,8 @@
 namespace hlsl_layout {
 namespace {
 
-/// By how much the likeliest must lead to be paired, and to be certain.
-constexpr double leastLead = 0.45;
+/// By how much the likeliest must lead to be certain.
 constexpr double certainLead = 1.5;
-
-/// Each backend of a renderer has its own copy, which may have drifted far.
-bool areOfTwoBackends(const Candidate& best, const Candidate& other) {
-  constexpr double mostDrift = 0.25;
-  return !best.backend.backend.empty() && !other.backend.backend.empty() &&
-         best.backend.backend != other.backend.backend && best.backend.rest == other.backend.rest &&
-         splitBackend(best.name).rest == splitBackend(other.name).rest &&
-         other.grade > Grade::TooWeak &&
-         other.likeness.ofShader > best.likeness.ofShader - mostDrift;
-}
 
 /// Whichever of the two is the partner, the verdict is the same.
 bool areWrittenAlike(const Candidate& best, const Candidate& other) {
@@ -67,6 +56,15 @@ bool areTwins(const Candidate& best, const Candidate& other) {
 
 } // namespace
 
+bool areOfTwoBackends(const Candidate& best, const Candidate& other) {
+  constexpr double mostDrift = 0.25;
+  return !best.backend.backend.empty() && !other.backend.backend.empty() &&
+         best.backend.backend != other.backend.backend && best.backend.rest == other.backend.rest &&
+         splitBackend(best.name).rest == splitBackend(other.name).rest &&
+         other.grade > Grade::TooWeak &&
+         other.likeness.ofShader > best.likeness.ofShader - mostDrift;
+}
+
 void decide(Contest& contest) {
   std::ranges::stable_sort(contest.candidates, std::greater(), &Candidate::score);
   auto standing = llvm::make_filter_range(contest.candidates, std::mem_fn(&Candidate::stands));
@@ -84,10 +82,18 @@ void decide(Contest& contest) {
   const auto best = llvm::find_if(contest.candidates, std::mem_fn(&Candidate::stands));
   if (best == contest.candidates.end())
     return;
-  double lead = certainLead;
+  const bool hadRival = std::ranges::find(contest.candidates, Veto::NamersOwn, &Candidate::veto) !=
+                        contest.candidates.end();
+  double lead = hadRival ? leastLead : certainLead;
   for (Candidate& other : llvm::make_range(best + 1, contest.candidates.end())) {
-    if (!other.stands() || areTwins(*best, other))
+    if (!other.stands())
       continue;
+    if (areTwins(*best, other)) {
+      // It may lack what its own path through the shader never needs.
+      if (other.likeness.namesakes < best->likeness.namesakes)
+        other.grade = std::min(other.grade, Grade::Likely);
+      continue;
+    }
     double margin = best->score - other.score;
     if (margin < leastLead && areWrittenAlike(*best, other)) {
       lead = std::min(lead, leastLead);

@@ -8,6 +8,9 @@
 
 namespace hlsl_layout {
 
+/// By how much the likeliest must lead to be paired.
+inline constexpr double leastLead = 0.45;
+
 /// Something of the host program that may be a buffer's partner: a struct that a search found, or
 /// what a traced binding carries.
 struct Candidate {
@@ -52,6 +55,9 @@ struct Contest {
   /// The likeliest first.
   std::vector<Candidate> candidates;
 };
+
+/// Each backend of a renderer has its own copy of a struct, which may have drifted far.
+bool areOfTwoBackends(const Candidate& best, const Candidate& other);
 
 /// Vetoes all but the likeliest and its twins, or all if no one leads, and settles their grades.
 void decide(Contest& contest);

@@ -2,6 +2,7 @@
 
 #include "analysis/files/file_kinds.h"
 #include "analysis/files/paths.h"
+#include "analysis/pairing/program_files.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
@@ -44,6 +45,14 @@ bool namesShaderFile(llvm::StringRef text) {
   return llvm::any_of(llvm::drop_begin(llvm::split(text, '.')), [](llvm::StringRef suffix) {
     return llvm::is_contained(
         {"hlsl", "fx", "spv", "cso", "dxil", "dxbc", "vert", "frag", "comp", "usf"}, suffix);
+  });
+}
+
+/// Of a header that the project lacks: a shader compiler may write it.
+bool seemsCompiledShader(llvm::StringRef include) {
+  return llvm::any_of(wordsOf(include), [](llvm::StringRef word) {
+    return llvm::is_contained({"vs", "ps", "cs", "gs", "hs", "ds", "ms", "shader", "shaders"},
+                              word);
   });
 }
 
@@ -129,6 +138,8 @@ std::string stemOf(llvm::StringRef path) {
 
 Catalog::Catalog(std::shared_ptr<const HostIndex> index) : index_(std::move(index)) {
   for (const auto& file : index_->files())
+    fileNames_.insert(llvm::sys::path::filename(file->path()).lower());
+  for (const auto& file : index_->files())
     addFile(*file);
 }
 
@@ -151,6 +162,9 @@ void Catalog::addFile(const HostFile& file) {
     if (const std::string text = llvm::StringRef(include.text).lower();
         namesShaderFile(text) || text.find("compiled") != std::string::npos ||
         text.find("generated") != std::string::npos)
+      addShaderName(file, text);
+    else if (text.ends_with(".h") && !fileNames_.contains(llvm::sys::path::filename(text)) &&
+             seemsCompiledShader(include.text))
       addShaderName(file, text);
     else if (text.ends_with(".inc"))
       // One for each entry point: "Bloom_PSMain.inc".
@@ -219,7 +233,7 @@ llvm::StringSet<> Catalog::borrowedBy(const std::string& folder) const {
   return stems;
 }
 
-Surroundings Catalog::surroundingsOf(const std::string& shader) const {
+Surroundings Catalog::surroundingsOf(const std::string& shader, bool isLiteral) const {
   Surroundings result{.home = folderOf(shader),
                       .topic = topicOfFile(shader),
                       .folderKey = keyOf(topicOfFile(tellingFolderOf(shader)))};
@@ -235,6 +249,13 @@ Surroundings Catalog::surroundingsOf(const std::string& shader) const {
   if (!result.nearest.empty() || (result.isHomeSmall && result.home != root))
     result.borrowed =
         borrowedBy(result.isHomeSmall && result.home != root ? result.home : result.nearest);
+  if (const HostFile* holder = isLiteral ? index_->fileAt(shader) : nullptr) {
+    result.namers = index_->includersOf(*holder);
+    if (result.namers.size() > 2 * mostNamers)
+      result.namers.clear();
+    result.namers.insert(result.namers.begin(), holder);
+    return result;
+  }
   const auto take = [&](const std::string& key, bool isAtHomeOnly) {
     for (const HostEntry& entry : nearest(namers_, key, shader))
       if (!isAtHomeOnly || isInside(entry.file->path(), result.home))
@@ -303,6 +324,14 @@ bool Catalog::isInLibrary(const HostFile& file, const Surroundings& shader) cons
 bool Surroundings::isNearest(const HostFile& file) const {
   return !nearest.empty() &&
          (isInside(file.path(), nearest) || borrowed.contains(stemOf(file.path())));
+}
+
+bool Catalog::isShaderCode(const HostFile& file) const {
+  const std::scoped_lock lock(mutex_);
+  const auto [known, isNew] = shaderCode_.try_emplace(&file);
+  if (isNew)
+    known->second = hlsl_layout::isShaderCode(file, *index_);
+  return known->second;
 }
 
 bool Catalog::isIncluded(llvm::StringRef path) const {

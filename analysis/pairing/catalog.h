@@ -72,7 +72,10 @@ public:
   explicit Catalog(std::shared_ptr<const HostIndex> index);
 
   const HostIndex& index() const { return *index_; }
-  Surroundings surroundingsOf(const std::string& shader) const;
+  /// `isLiteral` says that it is a file of the program, which has the shader in a string.
+  Surroundings surroundingsOf(const std::string& shader, bool isLiteral = false) const;
+  /// As `hlsl_layout::isShaderCode`.
+  bool isShaderCode(const HostFile& file) const;
   Tie tieOf(const HostFile& file, const Surroundings& shader) const;
   /// The few sources of its folder name shaders, as a sample does among many.
   bool isInOtherProgram(const HostFile& file, const Surroundings& shader) const;
@@ -131,10 +134,12 @@ private:
   llvm::StringSet<> programs_;
   /// In lower case, without folders.
   llvm::StringSet<> includedNames_;
+  llvm::StringSet<> fileNames_;
   /// Few searches need it.
   mutable llvm::StringMap<Entries> byMemberWord_;
   mutable std::once_flag areWordsListed_;
   mutable std::mutex mutex_;
+  mutable std::map<const HostFile*, bool> shaderCode_;
   mutable std::map<const HostStruct*, StructFacts> facts_;
   mutable std::map<const HostStruct*, MemberLists> members_;
 };

@@ -87,9 +87,10 @@ Clue nameClueOf(const PartnerQuery& query, const HostStruct& host) {
   return best;
 }
 
-Clue tieClueOf(Tie tie, const HostFile& file) {
+Clue tieClueOf(const PartnerQuery& query, Tie tie, const HostFile& file) {
   const auto named = [&] {
-    return format("the shader's name in the code of '{0}'", llvm::sys::path::stem(file.path()));
+    return format("the shader's {0} in the code of '{1}'", query.isLiteral ? "text" : "name",
+                  llvm::sys::path::stem(file.path()));
   };
   switch (tie) {
   case Tie::Foreign: return {};

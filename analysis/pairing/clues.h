@@ -7,7 +7,7 @@
 namespace hlsl_layout {
 
 Clue nameClueOf(const PartnerQuery& query, const HostStruct& host);
-Clue tieClueOf(Tie tie, const HostFile& file);
+Clue tieClueOf(const PartnerQuery& query, Tie tie, const HostFile& file);
 /// The function or stage that it is for.
 void addScopeClues(const PartnerQuery& query, const HostStruct& host, std::vector<Clue>& clues);
 void addNeighbourClue(const PartnerQuery& query, const HostEntry& entry, std::vector<Clue>& clues);

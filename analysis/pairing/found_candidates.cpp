@@ -178,7 +178,8 @@ std::optional<Candidate> weigh(const PartnerQuery& query, const HostEntry& entry
   if (candidate.tie == Tie::Foreign && !isNamesake(candidate) && opening == Opening::None)
     return std::nullopt;
   candidate.likeness = likenessOf(query.members, catalog.membersOf(entry), query.coverage);
-  if (candidate.likeness.overall < leastLikeness && !isNamesake(candidate))
+  if ((candidate.likeness.overall < leastLikeness && !isNamesake(candidate)) ||
+      catalog.isShaderCode(*entry.file))
     return std::nullopt;
   addMemberClues(candidate.likeness, candidate.clues);
   const double membersScore = scoreOf(candidate.clues) - candidate.nameScore;
@@ -194,7 +195,7 @@ std::optional<Candidate> weigh(const PartnerQuery& query, const HostEntry& entry
   else
     candidate.isInOtherProgram =
         candidate.tie <= Tie::None && catalog.isInOtherProgram(*entry.file, surroundings.back());
-  candidate.clues.push_back(tieClueOf(candidate.tie, *entry.file));
+  candidate.clues.push_back(tieClueOf(query, candidate.tie, *entry.file));
   if (llvm::any_of(surroundings,
                    [&](const Surroundings& around) { return around.isNearest(*entry.file); }))
     candidate.clues.push_back({Feature::NearestSources});
@@ -203,7 +204,7 @@ std::optional<Candidate> weigh(const PartnerQuery& query, const HostEntry& entry
     addNeighbourClue(query, entry, candidate.clues);
   weighBackend(query, catalog.index().root(), candidate);
   llvm::append_range(candidate.clues, uploads);
-  if (!candidate.isUploaded && isNamedForGpu(host))
+  if (!candidate.isUploaded && isNamedForGpu(host) && candidate.likeness.sharesMostNames())
     candidate.clues.push_back({Feature::NamedForGpu});
   candidate.score = scoreOf(candidate.clues);
   candidate.veto = isOnlyPiece(query, candidate)
@@ -248,6 +249,10 @@ Veto vetoBy(const Candidate& other, const Candidate& one, const Catalog& catalog
   if (other.stands() && other.isUploaded && other.grade > Grade::TooWeak && !one.isUploaded &&
       overrules(other, one) && !catalog.holds(other.entry, one.entry))
     return Veto::NeverUploaded;
+  if (other.stands() && other.grade > Grade::TooWeak && other.tie == Tie::NamesShader &&
+      !namesShader(one) && one.score > other.score - leastLead && hasSameTopic(other) &&
+      other.entry.host->name == one.entry.host->name && !areOfTwoBackends(other, one))
+    return Veto::NamersOwn;
   return Veto::None;
 }
 
@@ -257,7 +262,8 @@ std::vector<Candidate> findCandidates(const PartnerQuery& query, const Catalog& 
   std::vector<Surroundings> surroundings;
   surroundings.reserve(query.files.size());
   for (const std::string& file : query.files)
-    surroundings.push_back(catalog.surroundingsOf(file));
+    surroundings.push_back(
+        catalog.surroundingsOf(file, query.isLiteral && file == query.files.back()));
   std::vector<HostEntry> entries;
   for (const auto [file, around] : llvm::zip(query.files, surroundings))
     llvm::append_range(entries, catalog.candidatesFor(query.names, query.members, file, around));

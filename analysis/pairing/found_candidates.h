@@ -15,6 +15,8 @@ struct PartnerQuery {
   Coverage coverage = Coverage::Prefix;
   /// The file that declares it, and the shader that is compiled if that is another.
   std::vector<std::string> files;
+  /// The last of them is a file of the program, which has the shader in a string.
+  bool isLiteral = false;
   BufferKind kind = BufferKind::Constant;
   /// Materials and effects in C# set its members one by one.
   bool isSetByName = false;

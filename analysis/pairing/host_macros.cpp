@@ -12,32 +12,44 @@
 namespace hlsl_layout {
 namespace {
 
-/// The names on which a struct's members hang.
+/// The names on which a struct's members hang, each with a byte before which it moves nothing.
 struct Steering {
-  std::set<std::string> conditions;
-  std::set<std::string> lengths;
+  using Names = std::map<std::string, std::uint64_t>;
+  Names conditions;
+  Names lengths;
 };
 
-void addNames(cpp::Tokens tokens, std::set<std::string>& names) {
+void addNames(cpp::Tokens tokens, const Placed& placed, Steering::Names& names) {
+  if (tokens.empty())
+    return;
+  std::uint64_t from = placed.offset;
+  for (const Placed& member : placed.members) {
+    const SourceRange& name = member.field->site.name;
+    if (name.file != tokens.front().file || name.begin > tokens.front().offset)
+      break;
+    from = member.offset;
+  }
   for (const cpp::Token& token : tokens)
-    if (token.isName())
-      names.insert(token.text.str());
+    if (token.isName()) {
+      std::uint64_t& known = names.try_emplace(token.text.str(), from).first->second;
+      known = std::min(known, from);
+    }
 }
 
-/// Those in a method's body steer no member.
-void addNamesInRecord(const SourceRange& record, Steering& names) {
+/// `text` is that of `placed`, or of a member of it. Names in a method's body steer no member.
+void addNamesInRecord(const SourceRange& text, const Placed& placed, Steering& names) {
   std::vector<cpp::Token> code;
-  const cpp::DirectiveTree tree(record, &code);
+  const cpp::DirectiveTree tree(text, &code);
   std::vector<std::int64_t> depthAfter{0};
   for (const auto [index, token] : llvm::enumerate(code)) {
     depthAfter.push_back(depthAfter.back() + (token.is('{') ? 1 : token.is('}') ? -1 : 0));
     if (token.is('[') && depthAfter.back() <= 1)
-      addNames(cpp::Tokens(code).take_front(cpp::afterGroup(code, index)).drop_front(index),
+      addNames(cpp::Tokens(code).take_front(cpp::afterGroup(code, index)).drop_front(index), placed,
                names.lengths);
   }
   for (const cpp::DirectiveLine& line : tree.lines())
     if (line.opensBranch() && depthAfter[line.codeBefore] <= 1)
-      addNames(line.operand, names.conditions);
+      addNames(line.operand, placed, names.conditions);
 }
 
 void addSteeringNames(const Placed& placed, std::set<const Record*>& seen, Steering& names) {
@@ -45,13 +57,22 @@ void addSteeringNames(const Placed& placed, std::set<const Record*>& seen, Steer
   if (type.shape != Shape::Struct || !seen.insert(type.record.get()).second)
     return;
   if (type.record->site.statement)
-    addNamesInRecord(type.record->site.statement, names);
+    addNamesInRecord(type.record->site.statement, placed, names);
   for (const Placed& member : placed.members) {
     // Loose globals have no statement in common.
     if (!type.record->site.statement && member.field->site.statement)
-      addNamesInRecord(member.field->site.statement, names);
+      addNamesInRecord(member.field->site.statement, placed, names);
     addSteeringNames(member, seen, names);
   }
+}
+
+/// Where the last of the mismatches lies that no other has caused.
+std::uint64_t lastCauseOf(const Mirror& mirror) {
+  std::uint64_t byte = 0;
+  for (const Mismatch& mismatch : mirror.mismatches)
+    if (!mismatch.cause)
+      byte = std::max(byte, mismatch.path.empty() ? mirror.root->size : mismatch.byte);
+  return mirror.root->offset + byte;
 }
 
 Steering steeringOf(const Placed& shader) {
@@ -101,6 +122,20 @@ bool alwaysDefines(const SourceFile& file, llvm::StringRef macro) {
   return false;
 }
 
+/// Empty if it is not.
+std::string whyValueIsUnsure(const std::string& macro, const Unit& unit, const Job& job,
+                             const Catalog& catalog) {
+  const SourceRange mention = catalog.mentionOf(macro);
+  const bool isUnset = mention && !job.options.defines.contains(macro) &&
+                       !llvm::is_contained(llvm::make_first_range(job.variant), macro);
+  const bool isUnsure = job.unsureMacros.contains(macro);
+  if ((!isUnset && !isUnsure) ||
+      llvm::any_of(unit.files, [&](const auto& file) { return alwaysDefines(*file, macro); }))
+    return {};
+  return isUnsure ? "and nothing tells which of its values goes with this struct"
+                  : format("which the program may set ({0})", shortLocation(mention));
+}
+
 } // namespace
 
 std::map<std::string, std::string> macrosFromHost(const Placed& shader, const Job& job,
@@ -117,27 +152,21 @@ std::map<std::string, std::string> macrosFromHost(const Placed& shader, const Jo
 }
 
 std::optional<Unknown> doubtByHostMacro(const Mirror& mirror, const Unit& unit, const Job& job,
-                                        const Catalog& catalog) {
-  Steering names = steeringOf(*mirror.root);
-  if (!mirror.members || !haveSameLengths(*mirror.members))
-    names.conditions.merge(names.lengths);
-  const auto doubt = [](const std::string& macro, const std::string& why) {
-    return Unknown{
-        format("the layouts differ, but the shader's hangs on the macro '{0}', {1}; give "
-               "its value with -D or as 'variants'",
-               macro, why),
-        {},
-        Missing{Missing::Kind::Macro, macro}};
-  };
-  for (const std::string& name : names.conditions)
-    if (job.unsureMacros.contains(name))
-      return doubt(name, "and nothing tells which of its values goes with this struct");
-  for (const std::string& name : names.conditions)
-    if (const SourceRange mention = catalog.mentionOf(name);
-        mention && !job.options.defines.contains(name) &&
-        !llvm::is_contained(llvm::make_first_range(job.variant), name) &&
-        llvm::none_of(unit.files, [&](const auto& file) { return alwaysDefines(*file, name); }))
-      return doubt(name, format("which the program may set ({0})", shortLocation(mention)));
+                                        const Catalog& catalog,
+                                        llvm::function_ref<bool(const std::string&)> steersHost) {
+  Steering steering = steeringOf(*mirror.root);
+  if (mirror.members && haveSameLengths(*mirror.members))
+    steering.lengths.clear();
+  const std::uint64_t last = lastCauseOf(mirror);
+  for (const Steering::Names* names : {&steering.conditions, &steering.lengths})
+    for (const auto& [name, from] : *names)
+      if (const std::string why = from > last ? "" : whyValueIsUnsure(name, unit, job, catalog);
+          !why.empty() && !steersHost(name))
+        return Unknown{format("the layouts differ, but the shader's hangs on the macro '{0}', {1}; "
+                              "give its value with -D or as 'variants'",
+                              name, why),
+                       {},
+                       Missing{Missing::Kind::Macro, name}};
   return std::nullopt;
 }
 

@@ -11,9 +11,11 @@ namespace hlsl_layout {
 std::map<std::string, std::string> macrosFromHost(const Placed& shader, const Job& job,
                                                   const Catalog& catalog);
 
-/// Set if the shader's members hang on a macro that the host program has in a string, and of
-/// which the job says nothing: the layout that we have may be one that is never compiled.
+/// Set if a difference may come from a macro whose value the job only guesses, or that it leaves
+/// unset though the host program has it in a string. Where `steersHost` says that the host's struct
+/// follows the macro too, the two were compared under one value.
 std::optional<Unknown> doubtByHostMacro(const Mirror& mirror, const Unit& unit, const Job& job,
-                                        const Catalog& catalog);
+                                        const Catalog& catalog,
+                                        llvm::function_ref<bool(const std::string&)> steersHost);
 
 } // namespace hlsl_layout

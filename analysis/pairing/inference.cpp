@@ -65,7 +65,8 @@ class PairFinderByEvidence {
 public:
   PairFinderByEvidence(const Unit& unit, llvm::ArrayRef<Mirror> mirrors, const Settings& settings,
                        CandidateCache& cache)
-      : unit_(unit), mirrors_(mirrors), settings_(settings), cache_(cache) {
+      : unit_(unit), mirrors_(mirrors), settings_(settings), cache_(cache),
+        isLiteral_(!findShaderLiterals(unit.mainFile()).empty()) {
     for (const Mirror& mirror : mirrors)
       if (mirror.root)
         covered_[{mirror.buffer, mirror.root->field}] |=
@@ -73,7 +74,7 @@ public:
             cache.catalog().isIncluded(mirror.hlslWhere.file->path());
     for (const auto& file : unit.files)
       ownFiles_.insert(file->path());
-    if (!findShaderLiterals(unit.mainFile()).empty())
+    if (isLiteral_)
       ownFiles_.erase(unit.mainFile().path());
   }
 
@@ -196,7 +197,7 @@ private:
       if (candidate.stands() && ownFiles_.contains(candidate.path))
         candidate.veto = Veto::ShadersOwn;
       else if (candidate.stands() &&
-               isRejected(mirror, candidate.path, candidate.name, unit_, settings_))
+               isRejected(mirror, candidate.path, candidate.name, unit_, settings_, cache_.index()))
         candidate.veto = Veto::Rejected;
     }
     decide(contest);
@@ -274,6 +275,7 @@ private:
                                    : buffer.holdsConstants() ? Coverage::Prefix
                                                              : Coverage::Whole,
                        .files = {pair.mirror.hlslWhere.file->path()},
+                       .isLiteral = isLiteral_,
                        .kind = buffer.kind,
                        .isSetByName =
                            buffer.name() == "$Globals" || buffer.name() == "UnityPerMaterial",
@@ -291,6 +293,7 @@ private:
   llvm::ArrayRef<Mirror> mirrors_;
   const Settings& settings_;
   CandidateCache& cache_;
+  bool isLiteral_;
   /// False for a header that could be shared but that no host file includes, so that the program
   /// may upload a struct of its own.
   std::map<std::pair<const Buffer*, const Field*>, bool> covered_;

@@ -1,8 +1,10 @@
 #include "analysis/pairing/pair.h"
 
 #include "analysis/compare/comparison.h"
+#include "analysis/host/index/host_index.h"
 #include "analysis/model/limits.h"
 #include "analysis/model/text.h"
+#include "analysis/pairing/named_pairs.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -58,6 +60,48 @@ void addWrongStride(const HostBuffer& host, std::uint64_t stride, Mirror& mirror
                                  counted(stride, "byte"), elementSpelling(root.type()), root.size),
                .remedy = {.change = std::move(change)}});
   mismatch.advice = describe(mismatch.remedy, mirror.language);
+}
+
+/// The struct of `size` bytes that `whole` is nothing but several of, as a triangle is of its
+/// vertices; or null.
+std::shared_ptr<const HostType> repeatedPartOf(const HostType& whole, std::uint64_t size) {
+  std::shared_ptr<const HostType> part;
+  for (const HostField& field : whole.fields) {
+    const std::shared_ptr<const HostType>& own =
+        field.type->element ? field.type->element : field.type;
+    if (part && part->name != own->name)
+      return nullptr;
+    part = own;
+  }
+  return part && part->kind == HostKind::Record && part->size == size && whole.size > size &&
+                 whole.scalarCount == part->scalarCount * (whole.size / size)
+             ? part
+             : nullptr;
+}
+
+/// The same for the shader's side.
+const Placed* repeatedPartOf(const Placed& whole, std::uint64_t size) {
+  const auto isPart = [&](const Placed& member) {
+    return member.type().shape == Shape::Struct && member.elementSize == size &&
+           member.type().record == whole.members.front().type().record;
+  };
+  return !whole.members.empty() && whole.size > size && llvm::all_of(whole.members, isPart)
+             ? &whole.members.front()
+             : nullptr;
+}
+
+/// One buffer may be written by the triangle and read by the vertex. Then the parts are compared.
+void takeRepeatedPart(Pair& pair, Mirror& mirror, std::shared_ptr<const HostType>& host) {
+  if (!pair.stride || mirror.buffer->holdsConstants() || !host->unplaced.empty() ||
+      mirror.root->type().shape != Shape::Struct)
+    return;
+  if (std::shared_ptr<const HostType> part = repeatedPartOf(*host, *pair.stride)) {
+    host = std::move(part);
+  } else if (const Placed* own =
+                 pair.binding ? repeatedPartOf(*mirror.root, host->size) : nullptr) {
+    mirror.root = own;
+    pair.stride = host->size;
+  }
 }
 
 /// Pieces that are uploaded one after the other must each take what the shader gives them.
@@ -143,13 +187,13 @@ bool isCalled(llvm::StringRef name, const std::string& wanted) {
 }
 
 bool isRejected(const Mirror& mirror, const std::string& path, const std::string& type,
-                const Unit& unit, const Settings& settings) {
+                const Unit& unit, const Settings& settings, const HostIndex& index) {
   return llvm::any_of(settings.notMirrors, [&](const RejectedPair& rejected) {
     return (isCalled(mirror.hlslName, rejected.hlslName) ||
             isCalled(mirror.buffer->name(), rejected.hlslName)) &&
            (rejected.hlslFile.empty() || unit.fileAt(rejected.hlslFile)) &&
            (rejected.cppFile.empty() || rejected.cppFile == path) &&
-           (rejected.cppType.empty() || isCalled(type, rejected.cppType) ||
+           (rejected.cppType.empty() || isWrittenAs(type, index.fileAt(path), rejected.cppType) ||
             (unit.fileAt(path) && isCalled(rejected.cppType, type)));
   });
 }
@@ -157,7 +201,7 @@ bool isRejected(const Mirror& mirror, const std::string& path, const std::string
 Mirror complete(Pair pair, const HostDeclaration& host, Reads& reads) {
   Mirror mirror = std::move(pair.mirror);
   mirror.hostWhere = host.where;
-  const std::shared_ptr<const HostType>& type = host.type ? host.type : host.knownPart;
+  std::shared_ptr<const HostType> type = host.type ? host.type : host.knownPart;
   if (!mirror.unknown && !type)
     mirror.unknown = host.unknown;
   if (!mirror.unknown && spansOf(*mirror.root) > limits::spelledOutSpans)
@@ -165,6 +209,7 @@ Mirror complete(Pair pair, const HostDeclaration& host, Reads& reads) {
         format("it has more than the limit of {0:N} scalars and vectors", limits::spelledOutSpans)};
   if (mirror.unknown)
     return mirror;
+  takeRepeatedPart(pair, mirror, type);
   Comparison found = compare(*mirror.root, *type, pair.stride, mirror.language, reads);
   if (!found.mismatches.empty() && pair.alternative) {
     Comparison other =
@@ -204,7 +249,12 @@ Mirror completeTraced(Pair pair, Reads& reads) {
   if (mirror.unknown)
     return mirror;
   mirror.host = bytesOf(host, *host.stride);
-  if (host.stride != mirror.root->size)
+  const bool holdsSeveral = llvm::any_of(host.elements, [&](const HostDeclaration& element) {
+    return element.type && element.type->size == host.stride &&
+           (repeatedPartOf(*element.type, mirror.root->size) ||
+            repeatedPartOf(*mirror.root, element.type->size));
+  });
+  if (host.stride != mirror.root->size && !holdsSeveral)
     addWrongStride(host, *host.stride, mirror);
   return mirror;
 }

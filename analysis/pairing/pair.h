@@ -7,6 +7,7 @@
 
 namespace hlsl_layout {
 
+class HostIndex;
 struct HostStruct;
 
 /// A mirror whose shader side is filled in, and the host's side that it asks for.
@@ -36,7 +37,7 @@ bool isCalled(llvm::StringRef name, const std::string& wanted);
 
 /// Whether `notMirrors` lists the pair of `mirror`'s shader side with this type of the host.
 bool isRejected(const Mirror& mirror, const std::string& path, const std::string& type,
-                const Unit& unit, const Settings& settings);
+                const Unit& unit, const Settings& settings, const HostIndex& index);
 
 /// Compares, or says why that cannot be done.
 Mirror complete(Pair pair, const HostDeclaration& host, Reads& reads);

@@ -1,24 +1,13 @@
 #include "analysis/pairing/shared_headers.h"
 
 #include "analysis/files/file_kinds.h"
+#include "analysis/pairing/program_files.h"
 #include "analysis/text/directive_tree.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/Path.h>
 
 namespace hlsl_layout {
-namespace {
-
-/// Shaders have headers that end in ".h" too, but none of them includes the standard library.
-bool isOfProgram(const HostFile& file) {
-  return fileKindOf(file.path()) == FileKind::CppSource ||
-         llvm::any_of(file.includes, [](const HostString& include) {
-           return include.text.find('.') == std::string::npos;
-         });
-}
-
-} // namespace
 
 std::shared_ptr<const LanguageTests::Tests>
 LanguageTests::testsIn(const std::shared_ptr<const SourceFile>& file) {
@@ -62,16 +51,10 @@ bool SharedHeaders::isMeantForBoth(const std::shared_ptr<const SourceFile>& file
 }
 
 bool SharedHeaders::isIncludedByProgram(const SourceFile& file) const {
-  llvm::SetVector<const HostFile*> includers;
-  if (const HostFile* own = index_ ? index_->fileAt(file.path()) : nullptr)
-    includers.insert(own);
-  for (std::size_t next = 0; next < includers.size(); ++next) {
-    const HostFile& includer = *includers[next];
-    if (isOfProgram(includer) && !unit_.fileAt(includer.source->path()))
-      return true;
-    includers.insert_range(index_->includersOf(includer));
-  }
-  return false;
+  const HostFile* own = index_ ? index_->fileAt(file.path()) : nullptr;
+  return own && isReadByProgram(*own, *index_, [&](const HostFile& other) {
+           return unit_.fileAt(other.source->path()) != nullptr;
+         });
 }
 
 SharedHeaders::Sharing SharedHeaders::sharingOf(const SourceFile& file) {
@@ -95,7 +78,7 @@ void SharedHeaders::grade(std::vector<Pair>& pairs) {
     }
   std::erase_if(pairs, [&](const Pair& pair) {
     return pair.mirror.pairing == Pairing::Inferred &&
-           isRejected(pair.mirror, pair.target.file, pair.target.type, unit_, settings_);
+           isRejected(pair.mirror, pair.target.file, pair.target.type, unit_, settings_, *index_);
   });
 }
 

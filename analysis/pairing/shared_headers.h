@@ -40,6 +40,8 @@ public:
 
   /// It is written for both languages, or the program includes it.
   bool contains(const SourceFile& file) { return sharingOf(file) != Sharing::None; }
+  /// For a file of the program that has the shader in a string.
+  void exclude(const SourceFile& file) { shared_[&file] = Sharing::None; }
   /// A header that is merely included may be so for its constants, and so its pairs count as
   /// inferred: they can be rejected, and a difference that is never read is harmless.
   void grade(std::vector<Pair>& pairs);

@@ -234,6 +234,110 @@ TEST(Arrangements, AMacroExcusesNoDifferenceThatItCannotCause) {
               HasSubstr("hangs on the macro 'LAYERED'"));
 }
 
+TEST(Arrangements, AStructThatHangsOnAMacroOnBothSidesIsComparedUnderEachValue) {
+  const auto checkWith = [](const char* member) {
+    return outputOf("check", format(R"(
+      cbuffer HazeConstants {{ float4 tint;
+      #ifdef STEREO
+        float4 otherEye;
+      #endif
+        float4 wind; };
+      float4 main() : SV_Target {{ return tint + wind; }
+      //// haze.cpp
+      #ifdef STEREO
+      const char* macro = "STEREO";
+      #endif
+      struct HazeConstants {{ float tint[4];
+      #ifdef STEREO
+        {0}
+      #endif
+        float wind[4]; };)",
+                                    member));
+  };
+  EXPECT_EQ(checkWith("float otherEye[4];"), "");
+  EXPECT_THAT(checkWith("float otherEye[3];"), HasSubstr("[mirror-mismatch]"));
+}
+
+TEST(Arrangements, AMacroExcusesNoDifferenceBeforeWhatItSteers) {
+  EXPECT_THAT(outputOf("pairs", R"(
+    cbuffer HazeConstants { float4 tint; float near; float far; float2 drift; float4 wind;
+    #if LAYERED
+      float4 layer;
+    #endif
+    };
+    //// haze.cpp
+    const char* macro = "LAYERED";
+    struct HazeConstants { float tint[4], far, near, drift[2], wind[4]; };)"),
+              HasSubstr("HazeConstants: differs"));
+}
+
+TEST(Arrangements, AnotherShadersHeaderIsNoRivalAndNoPartner) {
+  const std::string files = R"(//// dx/shaders/draw.hlsl
+    struct Lamp { float3 tint; float range; float3 place; int kind; };
+    ConstantBuffer<Lamp> lamp;
+    //// vk/shaders/lamp.h
+    struct Lamp { float3 tint; float range; float3 place; int kind; };
+    )";
+  EXPECT_THAT(outputOf("pairs", files), HasSubstr("no partner"));
+  EXPECT_THAT(outputOf("pairs", files + "//// common/scene.h\nstruct Lamp { float tint[3], range, "
+                                        "place[3]; int kind; };"),
+              HasSubstr("(Lamp): matches"));
+}
+
+TEST(Arrangements, TheCodeThatNamesTheShaderKeepsToItsOwnStruct) {
+  for (const char* naming : {"const char* file = \"rock_vs.hlsl\";", "#include \"rock_vs.h\""})
+    EXPECT_THAT(outputOf("pairs --why DrawConstants", format(R"(//// rock_vs.hlsl
+      cbuffer DrawConstants {{ float4 place, tint, glow; float4 spin; };
+      //// own.cpp
+      {0}
+      struct DrawConstants {{ float place[4], tint[4], glow[4], turn[4]; };
+      //// other.cpp
+      struct DrawConstants {{ float spin[4], place[4], tint[4], glow[4]; };)",
+                                                             naming)),
+                AllOf(HasSubstr("DrawConstants: matches"), HasSubstr("lost [namers-own]")))
+        << naming;
+}
+
+TEST(Arrangements, AShaderInAStringIsPairedWithTheStructBesideIt) {
+  EXPECT_THAT(outputOf("pairs", R"hlsl(//// ui/overlay.cpp
+    struct Packed { float projection[4][4]; };
+    const char* code = R"(cbuffer vertexBuffer : register(b0) { float4x4 Projection; };
+      float4 main(float4 at : POSITION) : SV_Position { return mul(Projection, at); })";
+    void draw(List& list) { Packed packed; list.SetConstants(0, packed); })hlsl" +
+                                    largeProgramIn("ui")),
+              AllOf(HasSubstr("vertexBuffer: matches"),
+                    HasSubstr("the shader's text in the code of 'overlay'")));
+}
+
+TEST(Arrangements, ABufferMayBeWrittenByTheTriangleAndReadByTheVertex) {
+  const auto pairsWith = [](const char* element, const char* allocated, const char* members) {
+    return outputOf("pairs", format(R"(//// Assets/Draw.compute
+      #pragma kernel Main
+      struct Vertex {{ float3 position; float3 normal; };
+      struct Triangle {{ Vertex a, b, c; };
+      StructuredBuffer<{0}> items;
+      [numthreads(1, 1, 1)] void Main() {{}
+      //// Assets/Draw.cs
+      using UnityEngine;
+      using System.Runtime.InteropServices;
+      struct Vertex {{ public Vector3 {2}; }
+      struct Triangle {{ public Vertex a, b, c; }
+      class Draw : MonoBehaviour {{
+        public ComputeShader shader;
+        void Start() {{
+          var buffer = new ComputeBuffer(9, Marshal.SizeOf<{1}>());
+          buffer.SetData(new {1}[9]);
+          shader.SetBuffer(0, "items", buffer);
+        }
+      })",
+                                    element, allocated, members));
+  };
+  const auto agrees = AllOf(HasSubstr("matches"), Not(HasSubstr("differs")));
+  EXPECT_THAT(pairsWith("Vertex", "Triangle", "position, normal"), agrees);
+  EXPECT_THAT(pairsWith("Triangle", "Vertex", "position, normal"), agrees);
+  EXPECT_THAT(pairsWith("Vertex", "Triangle", "position, normal, tint"), HasSubstr("differs"));
+}
+
 TEST(Arrangements, ANamespaceOfCSharpMayHangOnASymbol) {
   EXPECT_THAT(outputOf("pairs", R"(cbuffer Haze { float near; float far; float density; };
     //// Haze.cs

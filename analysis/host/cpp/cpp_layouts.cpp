@@ -426,8 +426,10 @@ std::shared_ptr<const HostLayout> CppLayouts::layoutOf(const HostTarget& target,
 void CppLayouts::inherit(const CppLayouts& earlier, const std::set<std::string>& changed) {
   const std::scoped_lock lock(earlier.mutex_);
   settings_ = earlier.settings_;
+  // Each new `CppMemory` reads its own copies, of which one is enough.
+  std::set<std::pair<std::string_view, std::string_view>> texts;
   for (const auto& file : earlier.filesRead_)
-    if (!changed.contains(file->path()))
+    if (!changed.contains(file->path()) && texts.emplace(file->path(), file->text()).second)
       filesRead_.insert(file);
   // What was unknown may have gained an includer.
   for (const auto& [key, kept] : earlier.answers_)
