@@ -1,5 +1,6 @@
 #include "analysis/project/variant.h"
 #include "server/batch/finding_collector.h"
+#include "server/batch/reach_tally.h"
 #include "server/batch/terminal.h"
 #include "server/batch/unit_runner.h"
 #include "server/render/byte_map/byte_map.h"
@@ -28,9 +29,11 @@ void printReport(Plan& plan, std::size_t threads, const Style& style) {
   report::Catalogue catalogue;
   FindingCollector findings;
   PairTable pairs;
+  ReachTally reach;
   UnitWork work{.sharesResults = false, .runsGroups = true};
   work.digest = [&](const Analysis& analysis, const Context& context, UnitResult& result) {
     catalogue.add(analysis, context);
+    reach.add(analysis, context.job);
     if (comparesMirrors(*context.job.settings))
       result.pairs = pairRowsOf(analysis, context.job);
   };
@@ -40,6 +43,7 @@ void printReport(Plan& plan, std::size_t threads, const Style& style) {
   };
   UnitRunner(plan, threads).run(work);
   catalogue.close();
+  reach.addUnreadBuffers(plan.headers(), plan.store(), pairs);
   report::write(llvm::outs(), {catalogue, findings.take(), pairs.rows(), plan.errors()}, style);
 }
 

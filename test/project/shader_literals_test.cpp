@@ -55,6 +55,14 @@ TEST(ShaderLiterals, HaveTheirFindingsAtTheirPlacesInTheFile) {
               testing::ContainsRegex("fog.cpp:5:29: [a-z]+: [^\n]*'tint' is at byte 16"));
 }
 
+TEST(ShaderLiterals, StayAfterInit) {
+  const Sandbox sandbox("cbuffer Own { float4 own; };\n" + std::string(embedded));
+  const std::vector<std::string> before = sizesOf(sandbox);
+  EXPECT_EQ(sandbox.run("init").status, 0);
+  EXPECT_THAT(before, testing::Contains("View=64"));
+  EXPECT_EQ(sizesOf(sandbox), before);
+}
+
 TEST(ShaderLiterals, TakeFixesOnlyWhereTheyAreRaw) {
   const Sandbox sandbox(R"x(//// a.cpp
 auto plain = "cbuffer A { float2 a; float3 b; };";

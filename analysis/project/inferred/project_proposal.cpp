@@ -42,6 +42,9 @@ ProjectProposal::ProjectProposal(const std::string& folder, SourceStore& store)
     for (const std::string& shader : build.shaders)
       addLanguageMacros(shader);
   addUnbuiltShaders();
+  for (const std::string& path : inferred_.program().filesWithShaders())
+    if (isInside(path, folder))
+      patterns_.try_emplace(path, inferred_.targetOf(SourceFile(path, "")));
   for (const ListedFile& file : inferred_.includes()->tree().files())
     if (compileCommands_.empty() && file.kind == FileKind::CompileCommands &&
         compilesCpp(file.path, store))

@@ -43,13 +43,12 @@ void addMacroLikeWords(llvm::StringRef text, std::set<std::string>& words) {
 }
 
 /// The longest end of the written path that names any file counts, as the rest is the program's.
-bool meansShader(llvm::StringRef written, const std::string& caller, const std::string& shader,
-                 const FileTree& tree) {
+FileTree::Files filesMeantBy(llvm::StringRef written, const std::string& caller,
+                             const FileTree& tree) {
   for (; !written.empty(); written = written.split('/').second)
-    if (const FileTree::Files files = tree.nearest(written, {caller}); !files.empty())
-      return llvm::any_of(files,
-                          [&](const ListedFile* file) { return file->canonical() == shader; });
-  return false;
+    if (FileTree::Files files = tree.nearest(written, {caller}); !files.empty())
+      return files;
+  return {};
 }
 
 } // namespace
@@ -123,16 +122,24 @@ std::vector<std::string> ProgramSurvey::filesWithShaders() {
   return paths;
 }
 
+void ProgramSurvey::resolveCallsOf(const std::string& name) {
+  std::vector<std::pair<const std::string*, const CompileCall*>> calls;
+  for (Files::value_type* file : byShader_.lookup(name))
+    for (const CompileCall& call : callsIn(*file).calls)
+      if (llvm::sys::path::filename(call.shader).equals_insensitive(name))
+        calls.emplace_back(&file->first, &call);
+  byShader_.erase(name);
+  if (llvm::all_of(calls, [](const auto& one) { return one.second->macros.empty(); }))
+    return;
+  for (const auto& [caller, call] : calls)
+    for (const ListedFile* shader : filesMeantBy(call->shader, *caller, tree_->tree()))
+      calls_[shader->canonical()].push_back(call->macros);
+}
+
 std::vector<std::vector<MacroSetting>> ProgramSurvey::callsOf(const std::string& shader) {
   skimAll();
-  const llvm::StringRef name = llvm::sys::path::filename(shader);
-  std::vector<std::vector<MacroSetting>> found;
-  for (Files::value_type* file : byShader_.lookup(name.lower()))
-    for (const CompileCall& call : callsIn(*file).calls)
-      if (llvm::StringRef(call.shader).ends_with_insensitive(name) &&
-          meansShader(call.shader, file->first, shader, tree_->tree()))
-        found.push_back(call.macros);
-  return found;
+  resolveCallsOf(llvm::sys::path::filename(shader).lower());
+  return calls_.lookup(shader);
 }
 
 std::set<std::string> ProgramSurvey::looseValuesOf(llvm::StringRef macro) {

@@ -23,7 +23,7 @@ public:
 
   /// The canonical paths of the files that have a shader in a string literal.
   std::vector<std::string> filesWithShaders();
-  /// The macros of each call that names the shader at this canonical path.
+  /// The macros of each call that names the shader at this canonical path. None if none has any.
   std::vector<std::vector<MacroSetting>> callsOf(const std::string& shader);
   /// The literal values that the program gives a macro where it names no shader. An empty one
   /// stands for any that it computes.
@@ -54,6 +54,8 @@ private:
   static Skim skimOf(const std::string& path);
   bool covers(const std::string& path) const;
   void skimAll();
+  /// Moves the calls that name a shader of this file name from `byShader_` to `calls_`.
+  void resolveCallsOf(const std::string& name);
   static const CompileCalls& callsIn(Files::value_type& file);
 
   std::shared_ptr<const TreeIncludes> tree_;
@@ -61,6 +63,8 @@ private:
   /// Only those whose skim has anything.
   Files files_;
   llvm::StringMap<Entries> byShader_;
+  /// By the canonical path of the shader.
+  llvm::StringMap<std::vector<std::vector<MacroSetting>>> calls_;
   llvm::StringMap<Entries> byMacro_;
   llvm::StringSet<> tested_;
 };
