@@ -4,11 +4,11 @@
 #include "analysis/engine/rule_table.h"
 #include "analysis/files/file_kinds.h"
 #include "analysis/files/source_provider.h"
+#include "analysis/measure/calls/host_calls.h"
 #include "analysis/measure/finding_key.h"
 #include "analysis/measure/mirror_caches.h"
 #include "analysis/measure/mirrors.h"
 #include "analysis/measure/sizes/earlier_stages.h"
-#include "analysis/measure/sizes/host_sizes.h"
 #include "analysis/measure/sizes/shader_sizes.h"
 #include "analysis/measure/thread_groups.h"
 #include "analysis/model/text.h"
@@ -129,7 +129,7 @@ std::shared_ptr<const Analysis> Analyzer::analyze(const Shader& shader, const Jo
   const Context context{*this, store, job};
   addShaderSizeBudgets(*analysis, *job.settings);
   if (job.settings->severityOf(Rule::MirrorMismatch) != Severity::Off)
-    addHostSizeBudgets(*analysis, job, store, *mirrorCaches_, parsing);
+    followHostCalls(*analysis, job, store, *mirrorCaches_, parsing);
   if (job.settings->severityOf(Rule::StageLayoutDiffers) != Severity::Off)
     addEarlierStages(*analysis, context);
   if (job.otherTarget && job.settings->severityOf(Rule::VulkanLayoutDiffers) != Severity::Off)

@@ -17,6 +17,8 @@ namespace hlsl_layout {
 
 struct Contest;
 struct FixNotes;
+struct SlotCheck;
+struct VertexFeed;
 
 struct BufferLayout {
   const Buffer* buffer = nullptr;
@@ -52,6 +54,10 @@ struct Analysis {
   std::vector<Mirror> mirrors;
   /// How the inferred ones among them were chosen, or why none was.
   std::vector<std::shared_ptr<const Contest>> contests;
+  /// The host's vertex layouts, each with a shader that it feeds.
+  std::vector<std::shared_ptr<const VertexFeed>> vertexFeeds;
+  /// Where the host binds each constant buffer, against where the shader declares it.
+  std::vector<std::shared_ptr<const SlotCheck>> slots;
   /// The files that `mirrors` rest on, sorted, those that are missing too. System headers are not
   /// among them. Analyse again when one changes.
   std::vector<std::string> hostPaths;

@@ -1,5 +1,6 @@
 #include "analysis/measure/mirrors.h"
 
+#include "analysis/measure/calls/traced_bindings.h"
 #include "analysis/measure/mirror_caches.h"
 #include "analysis/pairing/host_macros.h"
 #include "analysis/pairing/named_pairs.h"
@@ -39,8 +40,10 @@ public:
       analysis_.hostSearchRoot = job_.root;
     // A pair that still awaits its layout must not be guessed at meanwhile.
     if (infers && index_ && index_->root() == job_.root && !lacksLayout_) {
+      BindingFinder traced(analysis_, job_, store_, candidates().catalog(),
+                           parsing_ != HostParsing::Deferred);
       Inference inferred =
-          inferPairs(analysis_.unit, buffers, analysis_.mirrors, settings, candidates());
+          inferPairs(analysis_.unit, buffers, analysis_.mirrors, settings, candidates(), traced);
       analysis_.contests = std::move(inferred.contests);
       for (Pair& pair : inferred.pairs)
         add(std::move(pair));

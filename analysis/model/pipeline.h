@@ -57,6 +57,34 @@ struct BadByteAddress {
   std::string semantic;
 };
 
+/// A scalar or a vector that a vertex brings. A matrix or an array is one for each of its vectors.
+struct VertexInput {
+  std::string name;
+  SourceRange where;
+  /// In capitals, without its `index`.
+  std::string semantic;
+  std::uint32_t index = 0;
+  /// For Vulkan; unset where it is not known.
+  std::optional<std::uint32_t> location;
+  Scalar scalar = Scalar::Float;
+  /// 0 where its type is not known.
+  std::uint32_t components = 0;
+  /// It is no member of a struct.
+  bool isParameter = false;
+};
+
+/// A function whose semantics or attributes show that it can be an entry point.
+struct StageFunction {
+  std::string name;
+  SourceRange where;
+  /// Unset where they do not tell.
+  std::optional<Stage> stage;
+  /// Were it a vertex shader; without the system's values.
+  std::vector<VertexInput> inputs;
+  /// An `#if` stands among them, so the host's macros may give it others.
+  bool inputsMayVary = false;
+};
+
 /// What a shader says of the pipeline around it, and of how it uses what it is given.
 struct Pipeline {
   std::vector<RootSignature> rootSignatures;
@@ -66,6 +94,9 @@ struct Pipeline {
   /// It has a `technique`, so a framework may set its globals to their initialisers.
   bool isEffect = false;
   std::vector<BadByteAddress> badByteAddresses;
+  std::vector<StageFunction> stageFunctions;
+  /// From `[[vk::binding]]`, by the name of the buffer; unset where it is no constant.
+  std::vector<std::pair<SourceRange, std::optional<Register>>> vulkanBindings;
 };
 
 } // namespace hlsl_layout

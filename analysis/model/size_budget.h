@@ -42,6 +42,13 @@ struct SizeBudget {
   /// Up to where the host program sets constants, and the call; unset where that is not known.
   std::uint64_t written = 0;
   SourceRange writtenAt;
+  /// Where that reaches the API, if that is in a helper.
+  SourceRange inHelper;
+  /// The one literal that `limit` is made from, if there is one, and the bytes that it counts in.
+  SourceRange literal;
+  std::uint64_t literalUnit = 1;
+  /// The first byte that is granted.
+  std::uint64_t start = 0;
   /// If set, the numbers mean nothing.
   std::optional<Unknown> unknown;
 

@@ -23,7 +23,7 @@ constexpr std::size_t mostHomeFiles = 64;
 constexpr std::size_t smallProgramSources = 12;
 
 bool drivesGpu(const HostFile& file) {
-  return !file.sizes.empty() || llvm::any_of(file.calls, [](const HostCall& call) {
+  return file.tellsSizes() || llvm::any_of(file.calls, [](const HostCall& call) {
     return llvm::any_of(
         std::array{"constant", "cbv", "uniform", "pipelinestate", "bindpipeline", "createbuffer",
                    "setshader"},
@@ -349,9 +349,6 @@ const StructFacts& Catalog::factsOf(const HostEntry& entry) const {
     const llvm::StringRef callee = use.call->callee;
     return callee.contains_insensitive("destroy") || callee.contains_insensitive("pipeline");
   });
-  if (facts.bindings.empty())
-    if (const std::vector<HostSize> sizes = index_->sizesOf(*entry.host); !sizes.empty())
-      facts.size = sizes.front();
   return facts;
 }
 

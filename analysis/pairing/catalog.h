@@ -61,8 +61,6 @@ struct HostEntry {
 struct StructFacts {
   /// The calls that take it to the GPU.
   std::vector<HostUse> bindings;
-  /// A place where the API is told its size.
-  std::optional<HostSize> size;
 };
 
 /// Finds an index's structs by name, by member and by file. A lookup gives only the few that lie

@@ -152,8 +152,6 @@ void addUploadClues(const PartnerQuery& query, const HostEntry& entry, const Cat
   const HostStruct& host = *entry.host;
   const StructFacts& facts = catalog.factsOf(entry);
   std::vector<Clue> best;
-  if (facts.size)
-    best = {uploadAt(facts.size->name, facts.size->where)};
   bool isPushed = llvm::StringRef(host.name).contains_insensitive("push");
   for (const HostUse& use : llvm::ArrayRef(facts.bindings).take_front(mostUsesWeighed)) {
     const HostCall& call = *use.call;

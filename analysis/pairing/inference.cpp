@@ -61,6 +61,12 @@ std::optional<Unknown> doubtIn(const Contest& contest, const std::string& root) 
   return std::nullopt;
 }
 
+/// A block that holds one struct and nothing else.
+bool isWrapper(const Placed& placed) {
+  return placed.type().record && placed.type().record->isBlock && placed.members.size() == 1 &&
+         placed.members[0].type().shape == Shape::Struct && !placed.members[0].type().isArray();
+}
+
 class PairFinderByEvidence {
 public:
   PairFinderByEvidence(const Unit& unit, llvm::ArrayRef<Mirror> mirrors, const Settings& settings,
@@ -119,6 +125,41 @@ public:
       if (Search second = hold(std::move(pair), cache_.candidatesFor(*search.query));
           second.bearsVerdict())
         search = std::move(second);
+    }
+  }
+
+  /// What is seen to be at a buffer's register overrules a struct that nothing uploads.
+  void followCalls(llvm::ArrayRef<LaidOutBuffer> buffers, BindingTracer trace) {
+    std::set<const Buffer*> served;
+    std::map<const Buffer*, std::vector<const HostStruct*>> alike;
+    std::multimap<const Buffer*, std::size_t> searchesOf;
+    for (const Mirror& mirror : mirrors_)
+      served.insert(mirror.buffer);
+    for (const auto [index, search] : llvm::enumerate(searches_)) {
+      const Buffer* buffer = search.pair.mirror.buffer;
+      searchesOf.emplace(buffer, index);
+      for (const Candidate& one : search.contest.candidates)
+        if (one.stands() && one.grade > Grade::TooWeak && (one.isUploaded || !one.entry.host))
+          served.insert(buffer);
+        else if (one.stands() && one.grade > Grade::TooWeak)
+          alike[buffer].push_back(one.entry.host);
+    }
+    for (const LaidOutBuffer& entry : buffers) {
+      const Buffer& buffer = *entry.buffer;
+      if (entry.unknown || buffer.kind != BufferKind::Constant || !buffer.binding ||
+          served.contains(&buffer))
+        continue;
+      const Placed& root = isWrapper(*entry.placed) ? entry.placed->members[0] : *entry.placed;
+      Search traced = hold(inferredPairFor(buffer, root),
+                           tracedCandidates(buffer, root, trace(buffer, alike[&buffer])));
+      if (!traced.bearsVerdict())
+        continue;
+      for (const auto& [own, index] : llvm::make_range(searchesOf.equal_range(&buffer))) {
+        searches_[index].pair.mirror.unknown.reset();
+        for (Candidate& one : searches_[index].contest.candidates)
+          one.veto = one.stands() ? Veto::Outscored : one.veto;
+      }
+      searches_.push_back(std::move(traced));
     }
   }
 
@@ -234,14 +275,11 @@ private:
     if (type.shape != Shape::Struct || (cover != covered_.end() && cover->second))
       return;
     names.insert(names.begin(), placed.name());
-    const bool isWrapper = type.record->isBlock && placed.members.size() == 1 &&
-                           placed.members[0].type().shape == Shape::Struct &&
-                           !placed.members[0].type().isArray();
-    if (!isWrapper && seek(buffer, placed, container, names))
+    if (!isWrapper(placed) && seek(buffer, placed, container, names))
       return;
     if (cover == covered_.end())
       for (const Placed& member : placed.members)
-        visit(buffer, member, &placed, isWrapper ? names : std::vector<std::string>());
+        visit(buffer, member, &placed, isWrapper(placed) ? names : std::vector<std::string>());
   }
 
   bool seek(const Buffer& buffer, const Placed& placed, const Placed* container,
@@ -318,12 +356,13 @@ std::vector<Candidate> CandidateCache::candidatesFor(const PartnerQuery& query) 
 
 Inference inferPairs(const Unit& unit, llvm::ArrayRef<LaidOutBuffer> buffers,
                      llvm::ArrayRef<Mirror> mirrors, const Settings& settings,
-                     CandidateCache& cache) {
+                     CandidateCache& cache, BindingTracer trace) {
   PairFinderByEvidence finder(unit, mirrors, settings, cache);
   for (const LaidOutBuffer& entry : buffers)
     if (!entry.unknown && !entry.buffer->isPayload())
       finder.addBuffer(*entry.buffer, *entry.placed);
   finder.seekBesidePartners();
+  finder.followCalls(buffers, trace);
   return finder.take();
 }
 

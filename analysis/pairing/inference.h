@@ -35,10 +35,14 @@ struct Inference {
   std::vector<std::shared_ptr<const Contest>> contests;
 };
 
+/// Follows the program's calls to a constant buffer. It is told the structs that a search has found.
+using BindingTracer = llvm::function_ref<std::vector<HostBinding>(
+    const Buffer& buffer, llvm::ArrayRef<const HostStruct*> alike)>;
+
 /// Pairs by evidence what `mirrors` do not cover, in any language.
 Inference inferPairs(const Unit& unit, llvm::ArrayRef<LaidOutBuffer> buffers,
                      llvm::ArrayRef<Mirror> mirrors, const Settings& settings,
-                     CandidateCache& cache);
+                     CandidateCache& cache, BindingTracer trace);
 
 /// Some buffer could have a partner.
 bool hasAnythingToPair(llvm::ArrayRef<LaidOutBuffer> buffers);

@@ -21,19 +21,24 @@ void printList(std::string_view key, const std::vector<Row>& rows, Convert asJso
   llvm::outs() << "\n]";
 }
 
-void printPairs(const PairTable& table, PairsFormat kind) {
+void printPairs(const PairTable& table, const CallTable& calls, PairsFormat kind) {
   const Style style = terminalStyle();
   llvm::raw_ostream& out = llvm::outs();
   if (kind == PairsFormat::Json) {
     out << R"({"version":1,"counts":)" << jsonText(countsAsJson(table.counts()));
     printList("pairs", table.rows(), pairAsJson, style);
     printList("sizes", table.sizes(), sizeAsJson, style);
+    printList("vertexLayouts", calls.rows(CallRow::Kind::VertexLayout), callAsJson, style);
+    printList("slots", calls.rows(CallRow::Kind::Slot), callAsJson, style);
     out << "}\n";
   } else {
     for (const PairRow& row : table.rows())
       out << pairAsText(row, style);
     for (const SizeRow& row : table.sizes())
       out << sizeAsText(row, style);
+    for (const CallRow::Kind part : {CallRow::Kind::VertexLayout, CallRow::Kind::Slot})
+      for (const CallRow& row : calls.rows(part))
+        out << callAsText(row, style);
   }
   printNote(countsAsText(table.counts()));
 }
@@ -73,6 +78,7 @@ int runPairs(const Inputs& inputs, const PairsOptions& options) {
     return plan.errors().empty() ? 0 : usageStatus;
   }
   PairTable table;
+  CallTable calls;
   std::size_t skipped = 0;
   ReachTally reach;
   UnitWork work;
@@ -83,12 +89,14 @@ int runPairs(const Inputs& inputs, const PairsOptions& options) {
       result.pairs = pairRowsOf(analysis, context.job);
     reach.add(analysis, context.job);
     result.sizes = sizeRowsOf(analysis);
+    result.calls = callRowsOf(analysis);
     if (options.explained)
       result.text = contestsFor(*options.explained, analysis, style);
   };
   work.consume = [&](std::span<const Job> jobs, std::size_t index, const UnitResult& result) {
     table.add(result.pairs);
     table.add(result.sizes);
+    calls.add(result.calls);
     for (const llvm::StringRef contest : llvm::split(result.text, '\0'))
       if (!contest.empty())
         contests.insert(contest.str());
@@ -103,7 +111,7 @@ int runPairs(const Inputs& inputs, const PairsOptions& options) {
   if (options.explained)
     explainPairs(table, *options.explained, contests);
   else
-    printPairs(table, options.format);
+    printPairs(table, calls, options.format);
   return plan.errors().empty() ? 0 : usageStatus;
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/engine/finding_merger.h"
 #include "analysis/project/lock.h"
 #include "server/batch/plan.h"
+#include "server/render/call_rows.h"
 #include "server/render/pair_table.h"
 
 #include <functional>
@@ -27,6 +28,7 @@ struct UnitResult {
   std::map<std::string, LockedLayout> layouts;
   std::vector<PairRow> pairs;
   std::vector<SizeRow> sizes;
+  std::vector<CallRow> calls;
   std::vector<std::string> dependencies;
 };
 

@@ -1,6 +1,5 @@
 // Indexes a folder and lays out its structs: index_bench FOLDER [PART_OF_PATH]
-// Prints a line for each struct, and each size that the API is told: where it is, and its numbers
-// or why it has none.
+// Prints a line for each struct: where it is, and its numbers or why it has none.
 #include "analysis/files/paths.h"
 #include "analysis/host/index/host_index.h"
 
@@ -19,16 +18,6 @@ int main(int count, char** words) {
     const std::string path = relativePath(file->path(), root);
     if (count > 2 && path.find(words[2]) == std::string::npos)
       continue;
-    for (const HostSize& size : index->sizesIn(*file)) {
-      const auto value =
-          size.size.where ? index->valueOf(size.size.where, settings, store) : std::nullopt;
-      if (value)
-        llvm::outs() << path << '\t' << size.where.line() + 1 << '\t' << size.name << "\tsize\t"
-                     << (value->basis->declaration.unknown
-                             ? value->basis->declaration.unknown->reason
-                             : std::to_string(value->number))
-                     << '\n';
-    }
     for (const HostStruct& host : file->structs) {
       if (!host.looksLikePlainData || host.members.empty())
         continue;

@@ -1,4 +1,5 @@
 #include "analysis/host/index/host_index.h"
+#include "analysis/host/model/host_facts.h"
 
 #include <cstdlib>
 
@@ -13,7 +14,7 @@ void expectInside(const SourceRange& range) {
 
 } // namespace
 
-/// Any text is indexed, and each of its structs and sizes gets an answer or a reason.
+/// Any text is indexed, and its calls are followed, and each of its structs gets an answer or a reason.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string root = "/hlsl-layout-fuzz";
   const auto source = std::make_shared<const SourceFile>(
@@ -34,10 +35,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     index->layoutOf(HostTarget{.file = file.path(), .type = host.spelling, .isInFileItself = true},
                     settings, store);
   }
-  for (const HostSize& told : index->sizesIn(file)) {
-    expectInside(told.size.where);
-    if (told.size.where)
-      index->valueOf(told.size.where, settings, store);
-  }
+  const auto facts = index->factsOf(&file, settings, store);
+  for (const HostSize& told : facts->sizes)
+    expectInside(told.where);
+  for (const HostBind& bind : facts->binds)
+    expectInside(bind.where);
+  for (const HostVertexLayout& layout : facts->vertexLayouts)
+    expectInside(layout.where);
   return 0;
 }

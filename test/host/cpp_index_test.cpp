@@ -36,20 +36,6 @@ public:
     return text + format("={0}", found->declaration.type->size);
   }
 
-  /// "ByteWidth=84" for each.
-  std::vector<std::string> sizes() {
-    std::vector<std::string> found;
-    for (const auto& file : index->files())
-      for (const HostSize& size : index->sizesIn(*file)) {
-        const auto value =
-            size.size.where ? index->valueOf(size.size.where, settings, store) : std::nullopt;
-        found.push_back(
-            size.name + "=" +
-            (!value || value->basis->declaration.unknown ? "?" : std::to_string(value->number)));
-      }
-    return found;
-  }
-
   Sandbox sandbox;
   SourceStore store;
   Settings settings;
@@ -467,37 +453,6 @@ TEST(CppIndex, AnEditRereadsOneFileAndKeepsOtherLayouts) {
   EXPECT_TRUE(second->layoutOf(indexed.named("D"), indexed.settings, edited, false));
   EXPECT_EQ(second->layoutOf(indexed.named("C"), indexed.settings, edited)->declaration.type->size,
             8U);
-}
-
-TEST(CppIndex, SizesAreWorkedOutWhereTheyStand) {
-  Indexed indexed(R"(
-    //// c.cpp
-    #include <d3d12.h>
-    #define DWORDS(x) ((sizeof(x) - 1) / sizeof(UINT) + 1)
-    const int count = 7;
-    struct Light { float a[5]; };
-    struct Parameter { void InitAsConstants(UINT shaderRegister, UINT numDwords); };
-    struct App { Light m_light; void set(int count); };
-    void App::set(int count) {
-      CD3DX12_ROOT_PARAMETER parameters[2];
-      parameters[0].InitAsConstants(DWORDS(m_light), 1);
-      parameters[1].InitAsConstants(count, 2);
-      own[0].InitAsConstants(1, 9);
-      UINT payload = 3 * sizeof(float);
-      UINT attributes = 8;
-      attributes += 4;
-      shaderConfig->Config(payload, attributes);
-      VkPushConstantRange range{.offset = 4, .size = sizeof(Light)};
-      D3D11_BUFFER_DESC vertices, constants;
-      vertices.ByteWidth = 1;
-      constants.ByteWidth = (sizeof(Light) + 15) & ~15;
-      constants.BindFlags = D3D11_BIND_CONSTANT_BUFFER;
-    })");
-  EXPECT_THAT(indexed.sizes(),
-              ElementsAre("InitAsConstants=5", "InitAsConstants=?", "InitAsConstants=9",
-                          "MaxPayloadSizeInBytes=12", "MaxAttributeSizeInBytes=?",
-                          "VkPushConstantRange=20", "ByteWidth=32"));
-  EXPECT_EQ(indexed.index->sizesOf(indexed.named("Light")).size(), 3U);
 }
 
 } // namespace

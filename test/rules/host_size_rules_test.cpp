@@ -1,24 +1,10 @@
 #include "analysis/model/text.h"
-#include "test/support/analyzed.h"
+#include "test/support/warnings.h"
 
-#include <nlohmann/json.hpp>
+#include <gmock/gmock.h>
 
 namespace hlsl_layout::test {
 namespace {
-
-/// "rule: message" for each warning of a `check` with no set-up.
-std::string warningsOn(const std::string& files) {
-  const Sandbox sandbox(files);
-  const nlohmann::json report = sandbox.run("check --format json .").json();
-  EXPECT_FALSE(report.at("units").empty());
-  std::string lines;
-  for (const nlohmann::json& unit : report.at("units"))
-    for (const nlohmann::json& finding : unit.at("diagnostics"))
-      if (finding.at("severity") != "info")
-        lines += finding.at("rule").get<std::string>() + ": " +
-                 finding.at("message").get<std::string>() + "\n";
-  return lines;
-}
 
 std::string drawnWith(const char* setUp, const char* draw, const char* more = "") {
   return warningsOn(format(R"(
@@ -27,7 +13,7 @@ std::string drawnWith(const char* setUp, const char* draw, const char* more = ""
     ConstantBuffer<Ids> ids : register(b1);
     uint4 main() : SV_Target {{ return uint4(ids.mesh, ids.material, ids.lod, 0); }
     //// src/device.cpp
-    void setUp() {{ CD3DX12_ROOT_PARAMETER parameters[2]; {0} }
+    void setUp() {{ CD3DX12_ROOT_PARAMETER parameters[2]; CD3DX12_DESCRIPTOR_RANGE range; {0} }
     //// src/pick.cpp
     void draw() {{ struct Ids {{ unsigned mesh, material, lod{2}; } ids; {1} })",
                            setUp, draw, more));
@@ -107,6 +93,92 @@ TEST(HostSizes, BufferSizesAreWholeRowsAndStridesExact) {
       madeWith("CD3D11_BUFFER_DESC desc((sizeof(View) + 15) & ~15, D3D11_BIND_CONSTANT_BUFFER);"
                "view.Buffer.StructureByteStride = sizeof(Light);"),
       "");
+}
+
+std::string sizedWith(const char* code) {
+  return warningsOn(format(R"(
+    //// view.hlsl
+    cbuffer View : register(b0) {{ float4 eye; float seconds; };
+    float4 main() : SV_Target {{ return eye * seconds; }
+    //// view.cpp
+    struct View {{ float eye[4]; float seconds; };
+    {0})",
+                           code));
+}
+
+TEST(HostSizes, FollowsASizeThroughTemplatesMembersAndMacros) {
+  const char* wrapper = R"(
+    #define ROUNDED(x) (((x) + STEP - 1) / STEP * STEP)
+    class Buffer {{
+    public:
+      template <typename T> void create() {{ bytes_ = ROUNDED(sizeof(T)); make(); }
+    private:
+      void make();
+      unsigned bytes_ = 0;
+    };
+    void Buffer::make() {{
+      D3D11_BUFFER_DESC desc;
+      ZeroMemory(&desc, sizeof(desc));
+      desc.ByteWidth = static_cast<UINT>(bytes_);
+      desc.BindFlags = D3D11_BIND_CONSTANT_BUFFER;
+      device->CreateBuffer(&desc, nullptr, &made);
+    }
+    std::unique_ptr<Buffer> view;
+    const int STEP = {0};
+    void setUp() {{ view->create<View>(); })";
+  EXPECT_THAT(sizedWith(format(wrapper, 8).c_str()), testing::HasSubstr("'ByteWidth' for 'View' is 24"));
+  EXPECT_EQ(sizedWith(format(wrapper, 16).c_str()), "");
+}
+
+TEST(HostSizes, ALiteralBelongsWithTheStructThatIsUploaded) {
+  const char* code = R"(
+    struct Pass {{ void setUp(); void draw(); ComPtr<ID3D11Buffer> small, view; };
+    void Pass::setUp() {{
+      D3D11_BUFFER_DESC desc = {{16, D3D11_USAGE_DEFAULT, D3D11_BIND_CONSTANT_BUFFER};
+      device->CreateBuffer(&desc, nullptr, &small);
+      desc.ByteWidth = {0};
+      if (FAILED(device->CreateBuffer(&desc, nullptr, view.GetAddressOf()))) return;
+    }
+    void Pass::draw() {{ View data; context->UpdateSubresource(view.Get(), 0, nullptr, &data, 0, 0); })";
+  EXPECT_THAT(sizedWith(format(code, 16).c_str()), testing::HasSubstr("allows 16 (view.cpp:7)"));
+  EXPECT_EQ(sizedWith(format(code, 32).c_str()), "");
+}
+
+TEST(HostSizes, ASizeThatHangsOnAConditionIsNotJudged) {
+  for (const char* change : {"if (isAligned()) desc.ByteWidth = 32;", "roundUp(&desc.ByteWidth);",
+                             "while (desc.ByteWidth % 16) ++desc.ByteWidth;",
+                             "if (desc.ByteWidth % 16 != 0) desc.ByteWidth += 16 - desc.ByteWidth % 16;"})
+    EXPECT_EQ(sizedWith(format(R"(void setUp() {{
+                CD3D11_BUFFER_DESC desc(sizeof(View), D3D11_BIND_CONSTANT_BUFFER);
+                {0}
+                device->CreateBuffer(&desc, nullptr, &made); })", change).c_str()),
+              "") << change;
+}
+
+TEST(HostSizes, ARootSignatureCountsOnlyForItsOwnShaders) {
+  const std::string found = warningsOn(R"(
+    //// blur.hlsl
+    cbuffer Blur : register(b0) { uint radius, axis, passes; };
+    RWBuffer<uint> picture;
+    [numthreads(1, 1, 1)] void main() { picture[0] = radius + axis + passes; }
+    //// fog.hlsl
+    cbuffer Fog : register(b0) { float4 tint; };
+    float4 main() : SV_Target { return tint; }
+    //// blur.cpp
+    void setUp() {
+      CD3DX12_ROOT_PARAMETER parameter;
+      parameter.InitAsConstants(2, 0);
+      CD3DX12_ROOT_SIGNATURE_DESC desc(1, &parameter);
+      ComPtr<ID3DBlob> blob, code;
+      D3D12SerializeRootSignature(&desc, D3D_ROOT_SIGNATURE_VERSION_1, &blob, nullptr);
+      D3D12_COMPUTE_PIPELINE_STATE_DESC state = {};
+      device->CreateRootSignature(0, blob->GetBufferPointer(), blob->GetBufferSize(), IID_PPV_ARGS(&state.pRootSignature));
+      D3DReadFileToBlob(L"blur.cso", &code);
+      state.CS = CD3DX12_SHADER_BYTECODE(code.Get());
+      device->CreateComputePipelineState(&state, IID_PPV_ARGS(&pipeline));
+    })");
+  EXPECT_THAT(found, testing::HasSubstr("'Blur' needs 12 bytes"));
+  EXPECT_THAT(found, testing::Not(testing::HasSubstr("Fog")));
 }
 
 } // namespace

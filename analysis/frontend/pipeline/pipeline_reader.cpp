@@ -1,6 +1,7 @@
 #include "analysis/frontend/pipeline/pipeline_reader.h"
 
 #include "analysis/frontend/pipeline/byte_addresses.h"
+#include "analysis/frontend/pipeline/stage_functions.h"
 #include "analysis/frontend/typed/exact_types.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -21,11 +22,14 @@ public:
         readFunction(id);
       else if (!declaration.initializer.empty() && outline_.isGlobal(id))
         readInitialized(id);
+      if (unit_.options.spirv)
+        readVulkanBinding(id);
     }
     for (TokenIndex at = 0; at < tokens_.size() && !pipeline_.initializedGlobals.empty();
          at = tokens_.after(at))
       pipeline_.isEffect |= llvm::StringRef(tokens_.text(at)).starts_with_insensitive("technique");
     pipeline_.badByteAddresses = findBadByteAddresses(calls_, unit_.options);
+    pipeline_.stageFunctions = findStageFunctions(outline_, calls_.program().lookup());
     return std::move(pipeline_);
   }
 
@@ -40,6 +44,20 @@ private:
       addRootSignature(id, *signature);
     if (isMesh)
       addMeshShader(id);
+  }
+
+  void readVulkanBinding(DeclarationId id) {
+    if (!outline_.is(id, DeclarationKind::Block) && !outline_.isGlobal(id))
+      return;
+    const auto arguments = findAttribute(tokens_, outline_[id], "binding");
+    if (!arguments)
+      return;
+    const std::vector<TokenSpan> numbers = tokens_.splitList(*arguments);
+    const auto number = literalIn(tokens_, numbers.empty() ? TokenSpan() : numbers[0]);
+    const auto set = numbers.size() > 1 ? literalIn(tokens_, numbers[1]) : 0U;
+    pipeline_.vulkanBindings.emplace_back(
+        outline_.siteOf(id).name,
+        number && set ? std::optional(Register{'b', *number, *set}) : std::nullopt);
   }
 
   /// Where arguments name the entry point, the others are not part of the unit.

@@ -31,6 +31,10 @@ public:
   std::optional<HostValue> valueOf(const SourceRange& expression, const HostSettings& settings,
                                    SourceStore& store, bool mayParse);
 
+  /// The file as its compiler comes to it; null if it cannot be read.
+  std::shared_ptr<const CppContext> contextOf(const std::string& file, const HostSettings& settings,
+                                              SourceStore& store);
+
   /// Takes over the layouts that rest on none of `changed`.
   void inherit(const CppLayouts& earlier, const std::set<std::string>& changed);
   /// All that some layout has read.

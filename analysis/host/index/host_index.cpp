@@ -2,9 +2,9 @@
 
 #include "analysis/files/file_kinds.h"
 #include "analysis/files/paths.h"
+#include "analysis/host/cpp/calls/call_tracer.h"
 #include "analysis/host/cpp/cpp_layouts.h"
 #include "analysis/host/cpp/scan/cpp_scanner.h"
-#include "analysis/host/cpp/scan/cpp_sizes.h"
 #include "analysis/host/csharp/program.h"
 #include "analysis/host/csharp/struct_scan.h"
 #include "analysis/host/index/host_sources.h"
@@ -23,11 +23,12 @@ struct HostIndex::State {
   std::shared_ptr<const FileTree> tree;
   std::shared_ptr<const HostSources> sources;
   std::vector<std::shared_ptr<const HostFile>> files;
-  std::vector<const HostFile*> filesWithSizes;
+  std::vector<const HostFile*> filesWithApi;
   llvm::StringMap<const HostFile*> byPath;
   /// Kept to tell when they change.
   std::map<std::string, std::shared_ptr<const SourceFile>> buildFiles;
   std::optional<CppLayouts> layouts;
+  std::optional<CallTracer> tracer;
   std::shared_ptr<csharp::Program> scripts;
   std::shared_ptr<const UnsearchedFiles> unsearched;
 
@@ -38,9 +39,12 @@ struct HostIndex::State {
   std::once_flag namersFound;
   /// The scripts that make calls, by the types that they name.
   llvm::StringMap<std::vector<const HostFile*>> namers;
-  std::once_flag helpersFound;
-  /// By the files that see them.
-  llvm::DenseMap<const HostFile*, std::vector<const HostSignature*>> helpers;
+
+  std::once_flag shadersNamed;
+  std::optional<ShaderNames> shaderNames;
+
+  std::mutex usersMutex;
+  std::map<const HostStruct*, std::vector<const HostFile*>> users;
 
   std::array<HostProgram*, 2> programs() { return {&*layouts, scripts.get()}; }
   HostProgram& programOf(std::string_view path) {
@@ -53,7 +57,6 @@ struct HostIndex::State {
   std::vector<const HostFile*> scriptsThatName(llvm::StringRef type);
   /// Its own first.
   std::vector<const HostFile*> filesThatSee(const HostStruct& host);
-  std::vector<const HostSignature*> helpersOf(const HostFile& file);
   std::string sourceThatIncludes(const std::string& header);
 };
 
@@ -90,7 +93,7 @@ bool readsTheSame(const SourceFile* first, const SourceFile* second) {
 class IndexBuilder {
 public:
   /// `earlier` may be null. Unless `looksAtAll`, only what is `noted` can have changed.
-  IndexBuilder(const HostIndex::State* earlier, const std::set<std::string>& noted, bool looksAtAll,
+  IndexBuilder(HostIndex::State* earlier, const std::set<std::string>& noted, bool looksAtAll,
                SourceStore& store, SourceStore& notedStore)
       : earlier_(earlier), noted_(noted), looksAtAll_(looksAtAll || !earlier), store_(store),
         notedStore_(notedStore) {}
@@ -142,8 +145,14 @@ public:
         *state->tree, earlier_ ? earlier_->layouts->memoryToKeep() : std::make_shared<CppMemory>(),
         [state](const std::string& path) { return state->byPath.lookup(path); },
         [state](const std::string& header) { return state->sourceThatIncludes(header); });
-    if (!changesSetUp_)
+    state->tracer.emplace(
+        state->files, *state->layouts,
+        [state](const std::string& path) { return state->byPath.lookup(path); },
+        [state](const HostFile& file) { return state->includersOf(file.path()).vec(); });
+    if (!changesSetUp_) {
       state->layouts->inherit(*earlier_->layouts, changed_);
+      state->tracer->inherit(*earlier_->tracer, changed_);
+    }
     return std::move(state_);
   }
 
@@ -231,13 +240,13 @@ private:
     }
     if (file) {
       state_->byPath[path] = state_->byPath[file->path()] = file.get();
-      if (!file->sizes.empty())
-        state_->filesWithSizes.push_back(file.get());
+      if (file->topics != 0 && !calls::isHeaderOfApi(file->path()))
+        state_->filesWithApi.push_back(file.get());
       state_->files.push_back(std::move(file));
     }
   }
 
-  const HostIndex::State* earlier_;
+  HostIndex::State* earlier_;
   const std::set<std::string>& noted_;
   bool looksAtAll_;
   SourceStore& store_;
@@ -304,24 +313,6 @@ std::vector<const HostFile*> HostIndex::State::filesThatSee(const HostStruct& ho
   return found;
 }
 
-std::vector<const HostSignature*> HostIndex::State::helpersOf(const HostFile& file) {
-  std::call_once(helpersFound, [&] {
-    for (const auto& home : files) {
-      // The scanner knows the order of Microsoft's own helpers.
-      if (home->signatures.empty() ||
-          llvm::sys::path::filename(home->path()).starts_with_insensitive("d3dx12"))
-        continue;
-      llvm::SetVector<const HostFile*> seers;
-      seers.insert(home.get());
-      for (std::size_t next = 0; next < seers.size(); ++next)
-        seers.insert_range(includersOf(seers[next]->path()));
-      for (const HostFile* seer : seers)
-        llvm::append_range(helpers[seer], llvm::make_pointer_range(home->signatures));
-    }
-  });
-  return helpers.lookup(&file);
-}
-
 /// By the fewest includes; of those, the one of the header's name, or else the nearest.
 std::string HostIndex::State::sourceThatIncludes(const std::string& header) {
   const auto rankOf = [&](const std::string& path) {
@@ -357,8 +348,8 @@ llvm::ArrayRef<std::shared_ptr<const HostFile>> HostIndex::files() const {
   return state_->files;
 }
 
-llvm::ArrayRef<const HostFile*> HostIndex::filesWithSizes() const {
-  return state_->filesWithSizes;
+llvm::ArrayRef<const HostFile*> HostIndex::filesWithApi() const {
+  return state_->filesWithApi;
 }
 
 const HostFile* HostIndex::fileAt(const std::string& path) const {
@@ -402,30 +393,38 @@ std::vector<HostUse> HostIndex::usesOf(const HostStruct& host) const {
   return uses;
 }
 
-std::vector<HostSize> HostIndex::sizesIn(const HostFile& file) const {
-  std::vector<HostSize> sizes = file.sizes;
-  for (HostSize& size : sizes)
-    if (!size.arguments.empty())
-      for (const HostSignature* helper : state_->helpersOf(file))
-        if (helper->name == size.name && helper->parameters.size() >= size.arguments.size()) {
-          assignRoles(size, *helper);
-          break;
-        }
-  return sizes;
+const std::vector<const HostFile*>& HostIndex::usersOf(const HostStruct& host) const {
+  const std::scoped_lock lock(state_->usersMutex);
+  const auto [known, isNew] = state_->users.try_emplace(&host);
+  const HostFile* home = fileAt(host.extent.file->path());
+  if (!isNew || !home)
+    return known->second;
+  llvm::SetVector<const HostFile*> users;
+  users.insert(home);
+  if (host.function.empty()) {
+    if (!host.name.empty())
+      users.insert_range(state_->tracer->filesWith(host.name, *home));
+    for (const HostFile* file : users.getArrayRef().vec())
+      for (const HostVariable& variable : file->variables)
+        if (variable.function.empty() &&
+            (llvm::is_contained(variable.typeNames, host.name) ||
+             (file == home && llvm::is_contained(host.variables, variable.name))))
+          users.insert_range(state_->tracer->filesWith(variable.name, *file));
+  }
+  known->second.assign(users.begin(), users.end());
+  return known->second;
 }
 
-std::vector<HostSize> HostIndex::sizesOf(const HostStruct& host) const {
-  std::vector<HostSize> sizes;
-  const std::vector<const HostFile*> files = state_->filesThatSee(host);
-  for (const HostFile* file : files) {
-    if (file->sizes.empty())
-      continue;
-    const StructReferences references(host, *files.front(), *file);
-    for (HostSize& size : sizesIn(*file))
-      if (references.includes(size.size.subject, size.function, size.where.begin))
-        sizes.push_back(std::move(size));
-  }
-  return sizes;
+const ShaderNames& HostIndex::shaderNames() const {
+  std::call_once(state_->shadersNamed,
+                 [&] { state_->shaderNames.emplace(*state_->tree, state_->files); });
+  return *state_->shaderNames;
+}
+
+std::shared_ptr<const HostFacts> HostIndex::factsOf(llvm::ArrayRef<const HostFile*> files,
+                                                    const HostSettings& settings,
+                                                    SourceStore& store, bool mayParse) const {
+  return state_->tracer->factsOf(files, settings, store, mayParse);
 }
 
 std::optional<HostValue> HostIndex::valueOf(const SourceRange& expression,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/host/index/shader_names.h"
 #include "analysis/host/index/unsearched_files.h"
 #include "analysis/host/model/host_program.h"
 
@@ -14,6 +15,8 @@
 #include <vector>
 
 namespace hlsl_layout {
+
+struct HostFacts;
 
 /// A place where a struct, or a variable of it, is handed to a call.
 struct HostUse {
@@ -33,8 +36,8 @@ public:
   const std::string& root() const;
   /// By path. A file that has not changed is the same object in the next index.
   llvm::ArrayRef<std::shared_ptr<const HostFile>> files() const;
-  /// Those of them that have `sizes`.
-  llvm::ArrayRef<const HostFile*> filesWithSizes() const;
+  /// Those of them that have `topics`.
+  llvm::ArrayRef<const HostFile*> filesWithApi() const;
   /// By canonical path; or null.
   const HostFile* fileAt(const std::string& path) const;
   const UnsearchedFiles& unsearched() const;
@@ -46,10 +49,9 @@ public:
   std::vector<const HostFile*> includersOf(const HostFile& file) const;
   /// In its own file and those that include it directly.
   std::vector<HostUse> usesOf(const HostStruct& host) const;
-  /// `HostFile::sizes`, with the arguments of the project's own helpers in their roles.
-  std::vector<HostSize> sizesIn(const HostFile& file) const;
-  /// Those that are about the struct or a variable of it, in the files of `usesOf`.
-  std::vector<HostSize> sizesOf(const HostStruct& host) const;
+  /// Those that name the struct, or a member or global of it.
+  const std::vector<const HostFile*>& usersOf(const HostStruct& host) const;
+  const ShaderNames& shaderNames() const;
 
   /// Worked out when first asked for, in a few milliseconds. Null only if `mayParse` is false and
   /// it is not known yet. The thread needs `clangStackBytes` of stack.
@@ -62,6 +64,10 @@ public:
   /// Of a constant expression in a function of one of `files`, as `layoutOf` works.
   std::optional<HostValue> valueOf(const SourceRange& expression, const HostSettings& settings,
                                    SourceStore& store, bool mayParse = true) const;
+  /// What these files tell the graphics API, as `layoutOf` works.
+  std::shared_ptr<const HostFacts> factsOf(llvm::ArrayRef<const HostFile*> files,
+                                           const HostSettings& settings, SourceStore& store,
+                                           bool mayParse = true) const;
 
 private:
   friend class HostIndexes;

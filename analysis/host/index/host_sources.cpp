@@ -9,7 +9,8 @@ namespace {
 constexpr FileKinds sourceKinds =
     kinds::hostProgram | FileKinds{FileKind::UnreadProgram, FileKind::Shader, FileKind::UnityShader,
                                    FileKind::ShaderHeader};
-constexpr FileKinds listedKinds = sourceKinds | kinds::hostBuilds | FileKinds{FileKind::Licence};
+constexpr FileKinds listedKinds =
+    sourceKinds | kinds::hostBuilds | FileKinds{FileKind::Licence, FileKind::StageShader};
 
 } // namespace
 

@@ -85,46 +85,26 @@ struct HostVariable {
   std::string function;
 };
 
-enum class HostSizeKind : std::uint8_t {
-  /// These two count in DWORDs.
-  RootConstants,
-  RootWrite,
-  PushRange,
-  PushWrite,
-  RayPayload,
-  RayAttributes,
-  /// D3D11's `ByteWidth`, and D3D12's `SizeInBytes`.
-  ConstantBuffer,
-  ConstantView,
-  Stride,
-  /// `size` registers from `slot` on get constant buffers, not root constants.
-  OtherBinding,
-};
-
-/// A place where the graphics API is told a size. What the text does not give has no `where`.
-struct HostSize {
-  HostSizeKind kind = HostSizeKind::RootConstants;
-  /// Of the call or the field.
+/// A function with a body. It only tells which code is worth following.
+struct HostFunction {
+  /// As `HostStruct::function`.
   std::string name;
-  SourceRange where;
-  std::string function;
-  /// For a write, its subject is that of the data.
-  HostArgument size;
-  HostArgument offset;
-  HostArgument slot;
-  HostArgument space;
-  HostArgument stages;
-  /// Of a call to what may be the project's own helper.
-  std::vector<HostArgument> arguments;
+  bool usesApi = false;
+  /// The names that it seems to call or construct. They point into the file.
+  std::vector<std::string_view> callees;
 };
 
-/// Of a helper that takes a size.
-struct HostSignature {
-  std::string name;
-  std::vector<std::string> parameters;
+/// What a file seems to tell the graphics API of. Each is a bit.
+enum class ApiTopic : std::uint8_t {
+  RootParameters = 1,
+  PushConstants = 2,
+  RayConfig = 4,
+  BufferSizes = 8,
+  Vertices = 16,
+  Other = 32,
 };
 
-/// The lists are in the order of the text, apart from `sizes`.
+/// The lists are in the order of the text.
 struct HostFile {
   /// Keeps each `SourceRange` in here alive.
   std::shared_ptr<const SourceFile> source;
@@ -134,11 +114,15 @@ struct HostFile {
   std::vector<HostString> includes;
   std::vector<HostCall> calls;
   std::vector<HostVariable> variables;
-  std::vector<HostSize> sizes;
-  std::vector<HostSignature> signatures;
+  std::vector<HostFunction> functions;
+  /// Of `ApiTopic`.
+  std::uint8_t topics = 0;
 
   /// The link by which the project has it; empty for none.
   std::string link;
+
+  bool tellsOf(ApiTopic topic) const { return (topics & static_cast<unsigned>(topic)) != 0; }
+  bool tellsSizes() const { return topics % static_cast<unsigned>(ApiTopic::Vertices) != 0; }
 
   /// Where it stands in the project, which tells what it belongs with.
   const std::string& path() const { return link.empty() ? source->path() : link; }

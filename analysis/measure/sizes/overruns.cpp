@@ -35,13 +35,44 @@ bool describeCut(const SizeBudget& budget, const BufferLayout& layout, MemberRea
   return firstRead.placed != nullptr;
 }
 
+/// A range of push constants may begin after a member that its stage reads.
+void reportEarlyMember(const SizeBudget& budget, const BufferLayout& layout, MemberReads& reads,
+                       Findings& findings) {
+  MemberReads::Leaf first;
+  reads.forEachLeaf(layout, budget.user, [&](const MemberReads::Leaf& leaf) {
+    if (leaf.isRead && (!first.placed || leaf.placed->offset < first.placed->offset))
+      first = leaf;
+  });
+  if (!first.placed || first.placed->offset >= budget.start)
+    return;
+  findings.push_back(
+      {.where = budget.where,
+       .message = format("the shader reads '{0}' of '{1}' at byte {2:N}, but {3} grants its stage "
+                         "only bytes {4:N} to {5:N} ({6})",
+                         first.path, budget.name, first.placed->offset, budget.grantor,
+                         budget.start, budget.limit, shortLocation(budget.grantedAt)),
+       .related = {{budget.grantedAt, format("the range starts at byte {0:N}", budget.start)},
+                   {placeOf(*first.placed, layout), format("'{0}' lies before it", first.path)}},
+       .owner = budget.grantedAt});
+}
+
 } // namespace
+
+TextEdit correctionOf(const SizeBudget& budget, std::uint64_t bytes) {
+  return {budget.literal,
+          std::to_string(llvm::divideCeil(llvm::alignTo(bytes, budget.granule), budget.literalUnit))};
+}
 
 void reportOverruns(llvm::ArrayRef<SizeKind> kinds, const Analysis& analysis,
                     const Context& context, Findings& findings) {
   MemberReads reads(analysis.unit, context.store);
   for (const SizeBudget& budget : analysis.sizeBudgets) {
-    if (!llvm::is_contained(kinds, budget.kind) || !(budget.isOver() || budget.isOverfilled()))
+    if (!llvm::is_contained(kinds, budget.kind))
+      continue;
+    if (budget.start != 0 && !budget.unknown)
+      reportEarlyMember(budget, analysis.buffers[budget.buffer - analysis.unit.buffers.data()],
+                        reads, findings);
+    if (!budget.isOver() && !budget.isOverfilled())
       continue;
     Finding finding{.where = budget.where,
                     .message = format("'{0}' needs {1} of {2}, but {3} allows {4:N}", budget.name,
@@ -60,6 +91,10 @@ void reportOverruns(llvm::ArrayRef<SizeKind> kinds, const Analysis& analysis,
       finding.related.push_back(
           {budget.grantedAt, format("{0} are granted here", counted(budget.limit, "byte"))});
     }
+    if (budget.literal && budget.isOver())
+      finding.correction = correctionOf(budget, std::max(budget.bytes, budget.written));
+    if (budget.inHelper)
+      finding.related.push_back({budget.inHelper, "the API is told here"});
     // Setting more than is granted is a fault of its own, whatever the shader reads.
     if (budget.isOverfilled())
       finding.related.push_back(

@@ -12,4 +12,7 @@ namespace hlsl_layout {
 void reportOverruns(llvm::ArrayRef<SizeKind> kinds, const Analysis& analysis,
                     const Context& context, Findings& findings);
 
+/// The edit that makes `SizeBudget::literal` grant that many bytes.
+TextEdit correctionOf(const SizeBudget& budget, std::uint64_t bytes);
+
 } // namespace hlsl_layout

@@ -6,6 +6,7 @@
 #include "server/lsp/features/card.h"
 #include "server/lsp/features/cpp_side.h"
 #include "server/lsp/features/row_map.h"
+#include "server/lsp/features/vertex_hover.h"
 #include "server/render/summaries.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -341,6 +342,9 @@ bool mayBeOnBarrier(const SourceFile& file, std::uint32_t offset) {
 
 std::optional<Hover> hoverAt(const Review& review, const std::deque<Places>& places,
                              std::uint32_t offset, Markup markup) {
+  const SourceRange word = wordAt(*review.text, offset);
+  if (std::string text = vertexHoverAt(review, word, markup); !text.empty())
+    return Hover{std::move(text), word};
   const Unknown* unknown = nullptr;
   for (const auto& [shader, own] : llvm::zip_equal(review.regions(), places)) {
     if (const auto hit = own.at(offset))
@@ -351,7 +355,6 @@ std::optional<Hover> hoverAt(const Review& review, const std::deque<Places>& pla
   if (auto hover = cppHoverAt(review, offset, markup))
     return hover;
 
-  const SourceRange word = wordAt(*review.text, offset);
   if (std::string text = barrierHoverAt(review, word, markup); !text.empty())
     return Hover{std::move(text), word};
   if (word.begin == word.end || (!unknown && !review.failure))

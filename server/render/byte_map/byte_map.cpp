@@ -4,6 +4,7 @@
 #include "server/render/byte_map/byte_map_buffer.h"
 #include "server/render/byte_map/byte_map_page.h"
 #include "server/render/byte_map/byte_map_unit.h"
+#include "server/render/byte_map/byte_map_vertex.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
@@ -24,7 +25,10 @@ std::string byteMapOf(const Analysis& analysis, const Context& context, const St
   bool hasComparison = false;
   // The panel finds a card again by its key.
   llvm::StringMap<std::size_t> namesakes;
-  for (const byte_map::UnitCard& one : byte_map::cardsOf(analysis, context, &style)) {
+  std::vector<byte_map::UnitCard> cards = byte_map::cardsOf(analysis, context, &style);
+  for (const auto& feed : analysis.vertexFeeds)
+    cards.push_back({byte_map::cardOf(*feed, {&style, feed->shader->where.file})});
+  for (const byte_map::UnitCard& one : cards) {
     const byte_map::Card& card = one.card;
     const std::string key = escaped(card.kind + " " + card.name);
     hasComparison |= card.hasComparison;

@@ -1,6 +1,6 @@
 #include "analysis/host/cpp/scan/cpp_scanner.h"
 
-#include "analysis/host/cpp/scan/cpp_sizes.h"
+#include "analysis/host/cpp/calls/api.h"
 #include "analysis/host/cpp/syntax/statement.h"
 #include "analysis/text/condition.h"
 
@@ -100,10 +100,32 @@ Tokens typeOf(const Statement& statement) {
   return type.take_back(longestType);
 }
 
-bool mayTellSizes(llvm::StringRef text) {
-  return llvm::any_of(std::array{"Constant", "CONSTANT", "SizeInBytes", "ByteStride", "Config(",
-                                 "Num32Bit", "_CBV"},
-                      [&](const char* word) { return text.contains(word); });
+/// The last name outside indices, unless it is that of a method.
+llvm::StringRef subjectOf(Tokens argument) {
+  llvm::StringRef subject;
+  for (std::size_t at = 0; at < argument.size(); ++at) {
+    const Token& token = argument[at];
+    const bool isCalled = at + 1 < argument.size() && argument[at + 1].is('(');
+    if (token.is('['))
+      at = cpp::afterGroup(argument, at) - 1;
+    else if (token.text == "sizeof" && isCalled)
+      argument = argument.take_front(cpp::afterGroup(argument, at + 1));
+    else if (token.isName() && !isCalled && !cpp::isBuiltInType(token.text))
+      subject = token.text;
+  }
+  return subject;
+}
+
+/// Without its value. The expression must not be empty.
+HostArgument argumentOf(Tokens expression) {
+  return {rangeOf(expression.front(), expression.back()), subjectOf(expression).str()};
+}
+
+/// The name at `at` may be that of a function that is called, or of a class that is constructed.
+bool mayBeCallee(Tokens tokens, std::size_t at) {
+  const Tokens next = tokens.drop_front(at + 1);
+  return next.size() > 1 && (next[0].is('(') || next[0].is('<') || next[0].is('>') ||
+                             (next[0].isName() && next[1].is('(')));
 }
 
 bool showsNoPlainData(Tokens type) {
@@ -173,12 +195,10 @@ public:
       scanDirective(*line);
     scanScope(tokens, Level::Namespace, {});
     scanStringsAndCalls(tokens);
+    scanUsesOfApi(tokens);
     std::ranges::stable_sort(file_.calls, {},
                              [](const HostCall& call) { return call.where.begin; });
     std::ranges::stable_sort(file_.variables, {}, &HostVariable::offset);
-    if (mayTellSizes(file_.source->text()))
-      for (const Function& function : functions_)
-        addSizesIn(function.body, function.name, file_);
     std::ranges::stable_sort(file_.strings, {},
                              [](const HostString& text) { return text.where.begin; });
   }
@@ -195,8 +215,6 @@ private:
     std::uint32_t begin = 0;
     std::uint32_t end = 0;
     std::string name;
-    /// With its braces.
-    Tokens body;
   };
 
   void scanDirective(const cpp::DirectiveLine& line) {
@@ -253,36 +271,22 @@ private:
 
   void scanFunction(const Statement& function, Scope scope) {
     const std::uint32_t name = function.declarators.front().name;
-    const std::vector<Tokens> parameters =
-        function.hasBody() || isSizeHelper(function.name())
-            ? cpp::splitAtCommas(
-                  function.between(function.parameters + 1,
-                                   cpp::afterGroup(function.tokens, function.parameters) - 1))
-            : std::vector<Tokens>();
-    if (isSizeHelper(function.name()))
-      addSignature(function.name(), parameters);
     if (!function.hasBody() || name == cpp::nowhere)
       return;
+    const std::vector<Tokens> parameters = cpp::splitAtCommas(function.between(
+        function.parameters + 1, cpp::afterGroup(function.tokens, function.parameters) - 1));
     const std::string written = cpp::spelled(function.qualifierOf(name)) + function.name().str();
     scope.prefix += written + "::";
     if (scope.function.empty()) {
       scope.function = scope.owner.empty() ? written : scope.owner + "::" + written;
       functions_.push_back({function.tokens.front().offset, function.tokens.back().offset,
-                            scope.function, function.tokens.drop_front(function.open)});
+                            scope.function});
     }
     scope.owner.clear();
     for (const Tokens parameter : parameters)
       if (parameter.size() > 1 && parameter.back().isName())
         addVariable(parameter.back(), parameter.drop_back().take_back(longestType), scope);
     scanScope(function.body(), Level::Block, scope);
-  }
-
-  void addSignature(llvm::StringRef name, llvm::ArrayRef<Tokens> parameters) {
-    HostSignature& signature = file_.signatures.emplace_back(HostSignature{name.str()});
-    for (Tokens parameter : parameters) {
-      parameter = parameter.take_until([](const Token& token) { return token.is('='); });
-      signature.parameters.push_back(parameter.size() > 1 ? parameter.back().text.str() : "");
-    }
   }
 
   void scanStruct(const Statement& statement, Scope scope) {
@@ -435,6 +439,40 @@ private:
         file_.strings.back().function = isInFunction ? function->name : "";
       }
     }
+  }
+
+  void scanUsesOfApi(Tokens tokens) {
+    for (const Function& function : functions_)
+      file_.functions.push_back({function.name});
+    std::size_t next = 0;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+      const Token& token = tokens[at];
+      if (!token.isName())
+        continue;
+      const std::uint8_t topics = calls::topicsOf(token.text);
+      file_.topics |= topics;
+      while (next < functions_.size() && functions_[next].end < token.offset)
+        ++next;
+      if (next == functions_.size() || token.offset < functions_[next].begin)
+        continue;
+      HostFunction& function = file_.functions[next];
+      function.usesApi |= topics != 0;
+      if (mayBeCallee(tokens, at))
+        function.callees.push_back(token.text);
+      if (topics != 0 && calls::takesSize(token.text))
+        addSizeTaker(tokens.drop_front(at).take_front(longestCall), function.name);
+    }
+  }
+
+  /// `desc.ByteWidth = sizeof(Light);` hands the struct over as a call would.
+  void addSizeTaker(Tokens tokens, const std::string& function) {
+    const Tokens size = tokens.take_until([](const Token& token) { return token.is(';'); })
+                            .drop_until([](const Token& token) { return token.text == "sizeof"; });
+    if (!size.empty())
+      file_.calls.push_back({tokens.front().text.str(),
+                             rangeOf(tokens.front(), tokens.front()),
+                             function,
+                             {argumentOf(size)}});
   }
 
   void addCall(Tokens tokens, const std::string& function) {

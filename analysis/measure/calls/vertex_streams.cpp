@@ -1,0 +1,204 @@
+#include "analysis/measure/calls/vertex_streams.h"
+
+#include "analysis/files/paths.h"
+#include "analysis/measure/calls/vertex_faults.h"
+#include "analysis/measure/calls/vertex_members.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlsl_layout {
+namespace {
+
+constexpr std::size_t mostNamedStructs = 8;
+
+const HostStruct* structSizedBy(const HostNumber& stride) {
+  return stride.form == HostNumber::Form::SizeOf ? stride.type.host : nullptr;
+}
+
+class StreamFinder {
+public:
+  StreamFinder(VertexFeed& feed, const HostVertexLayout& layout, TracedProgram& program,
+               std::uint64_t index)
+      : feed_(feed), layout_(layout), program_(program), index_(index) {
+    for (const auto [fed, written] : llvm::zip(feed.elements, layout.elements)) {
+      if (fed.stream != index)
+        continue;
+      elements_.push_back(&fed);
+      if (written.offset && written.offset->form == HostNumber::Form::OffsetOf)
+        offsetStructs_.insert(written.offset->type.host);
+    }
+  }
+
+  /// Never empty.
+  std::vector<FedStream> find() {
+    std::vector<FedStream> streams;
+    for (const HostVertexStream& bound : layout_.streams)
+      if (program_.valueOf(bound.index) == index_)
+        if (FedStream stream = streamOf(bound); llvm::none_of(streams, [&](const FedStream& known) {
+              return known.stride == stream.stride && known.structName == stream.structName;
+            }))
+          streams.push_back(std::move(stream));
+    if (streams.empty())
+      streams.push_back(undrawnStream());
+    return streams;
+  }
+
+private:
+  const HostStruct* offsetStruct() const {
+    return offsetStructs_.size() == 1 ? *offsetStructs_.begin() : nullptr;
+  }
+
+  void setStruct(FedStream& stream, const HostStruct* host) {
+    const auto type = host ? program_.typeOf({host}, why_) : nullptr;
+    if (!type)
+      return;
+    stream.structName = host->name.empty() ? host->qualifiedName : host->name;
+    stream.structWhere = program_.kept(host->where);
+    stream.structSize = type->size;
+    stream.members = vertexMembersOf(*type);
+    for (VertexMember& member : stream.members)
+      member.member.where = program_.kept(member.member.where);
+  }
+
+  FedStream streamOf(const HostVertexStream& bound) {
+    FedStream stream{index_, program_.valueOf(bound.stride), program_.kept(bound.stride.where)};
+    // With 0, all vertices are one, or a later call sets it.
+    if (stream.stride == 0U || !stream.strideWhere)
+      stream.stride.reset();
+    const HostStruct* sized = structSizedBy(bound.stride);
+    const HostStruct* named = offsetStruct();
+    if (sized && named &&
+        (!sized->bases.empty() || llvm::any_of(sized->members, [&](const WrittenMember& one) {
+          return llvm::StringRef(one.typeName).ends_with(named->name);
+        })))
+      named = sized;
+    setStruct(stream, named ? named : bound.contents);
+    // What is uploaded may be several vertices, or a whole mesh.
+    if (!named && (!stream.stride || stream.structSize % *stream.stride == 0) &&
+        (sized || stream.structSize != stream.stride))
+      stream = {index_, stream.stride, stream.strideWhere};
+    if (stream.members.empty() || (sized && stream.structSize == stream.stride))
+      setStruct(stream, sized);
+    return stream;
+  }
+
+  std::size_t faultCountWith(const FedStream& stream) {
+    VertexFeed trial = feed_;
+    trial.streams = {stream};
+    return llvm::count_if(faultsOf(trial, program_.reads()),
+                          [](const VertexFault& one) { return !one.isHarmless; });
+  }
+
+  bool isStride(const HostStruct& host, const HostFacts& facts) {
+    return llvm::any_of(facts.vertexStreams, [&](const HostVertexStream& one) {
+      return structSizedBy(one.stride) == &host;
+    });
+  }
+
+  /// A vertex that is declared with the layout is meant for it, unless it is packed on the way.
+  bool isBesideLayout(const HostStruct& host) const {
+    return llvm::StringRef(host.name).contains_insensitive("vertex") &&
+           llvm::StringRef(host.where.file->path()).rsplit('.').first ==
+               llvm::StringRef(layout_.where.file->path()).rsplit('.').first &&
+           llvm::all_of(elements_,
+                        [](const FedElement* one) { return one->format.componentBytes == 4; });
+  }
+
+  /// The vertices of the program whose members are named as the elements are.
+  std::vector<const HostStruct*> structsNamedAlike(const HostFacts& home) {
+    std::vector<const HostStruct*> found;
+    const std::string& folder = program_.surroundings().home;
+    const auto files = program_.index().files();
+    for (const auto* file = std::ranges::lower_bound(files, folder, {}, &HostFile::path);
+         file != files.end() && (*file)->path().starts_with(folder); ++file)
+      for (const HostStruct& host : (*file)->structs)
+        if (found.size() < mostNamedStructs && host.looksLikePlainData &&
+            isNamedAlike(host, elements_) && isInside((*file)->path(), folder) &&
+            (isStride(host, home) || isBesideLayout(host) ||
+             isStride(host, program_.factsOf(host))))
+          found.push_back(&host);
+    return found;
+  }
+
+  /// Where the program has one layout and one stride that no draw is seen to put together.
+  const HostVertexStream* onlyStream(const HostFacts& home) {
+    std::set<std::pair<const SourceFile*, std::uint32_t>> drawn;
+    for (const HostVertexLayout& other : home.vertexLayouts) {
+      for (const HostVertexStream& stream : other.streams)
+        drawn.emplace(stream.stride.where.file, stream.stride.where.begin);
+      if (other.streams.empty() && other.where != layout_.where)
+        return nullptr;
+    }
+    const HostVertexStream* only = nullptr;
+    for (const HostVertexStream& stream : home.vertexStreams) {
+      if (!stream.stride.where ||
+          drawn.contains({stream.stride.where.file, stream.stride.where.begin}))
+        continue;
+      if (only && program_.valueOf(only->stride) != program_.valueOf(stream.stride))
+        return nullptr;
+      only = only && (only->contents || !stream.contents) ? only : &stream;
+    }
+    return home.isWhole && program_.surroundings().isHomeSmall &&
+                   elements_.size() == feed_.elements.size()
+               ? only
+               : nullptr;
+  }
+
+  FedStream undrawnStream() {
+    FedStream stream{index_};
+    const HostStruct* owner = layout_.owner;
+    setStruct(stream, offsetStruct()                             ? offsetStruct()
+                      : owner && isNamedAlike(*owner, elements_) ? owner
+                                                                 : nullptr);
+    if (layout_.isVulkan)
+      return withReason(std::move(stream));
+    const HostFacts& home =
+        program_.factsOf(program_.filesAtHome(ApiTopic::Vertices).getArrayRef());
+    if (const HostVertexStream* only = onlyStream(home))
+      return withReason(streamOf(*only));
+    if (!stream.members.empty())
+      return stream;
+    // Any of them may be meant, so one that fits is enough, and several that do not prove nothing.
+    std::set<std::uint64_t> sizes;
+    for (const HostStruct* host : structsNamedAlike(home)) {
+      FedStream trial{index_};
+      setStruct(trial, host);
+      if (faultCountWith(trial) == 0)
+        return withReason(std::move(trial));
+      sizes.insert(trial.structSize);
+      stream = std::move(trial);
+    }
+    return withReason(sizes.size() == 1 ? std::move(stream) : FedStream{index_});
+  }
+
+  FedStream withReason(FedStream stream) {
+    if (!stream.stride && stream.members.empty())
+      feed_.unknown =
+          why_.value_or(Unknown{"no vertex struct and no stride is seen to go with it"});
+    return stream;
+  }
+
+  VertexFeed& feed_;
+  const HostVertexLayout& layout_;
+  TracedProgram& program_;
+  std::uint64_t index_;
+  std::vector<const FedElement*> elements_;
+  /// Those whose members the offsets are taken of.
+  std::set<const HostStruct*> offsetStructs_;
+  std::optional<Unknown> why_;
+};
+
+} // namespace
+
+void addStreams(VertexFeed& feed, const HostVertexLayout& layout, TracedProgram& program) {
+  std::set<std::uint64_t> indices;
+  for (const FedElement& element : feed.elements)
+    indices.insert(element.stream);
+  for (const std::uint64_t index : indices)
+    llvm::append_range(feed.streams, StreamFinder(feed, layout, program, index).find());
+  const auto isBare = [](const FedStream& one) { return !one.stride && one.members.empty(); };
+  if (!feed.unknown && llvm::any_of(feed.streams, isBare))
+    feed.unknown = {"its stride is known only at run time"};
+}
+
+} // namespace hlsl_layout

@@ -1,0 +1,180 @@
+#include "analysis/model/text.h"
+#include "test/support/sandbox.h"
+#include "test/support/warnings.h"
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+namespace hlsl_layout::test {
+namespace {
+
+using testing::HasSubstr;
+
+struct Mesh {
+  const char* inputs = "float4 position : POSITION; float3 normal : NORMAL; float4 color : COLOR;";
+  const char* normal = "DXGI_FORMAT_R32G32B32_FLOAT, 0, 12";
+  const char* color = "DXGI_FORMAT_R32G32B32A32_FLOAT, 0, D3D11_APPEND_ALIGNED_ELEMENT";
+  const char* stride = "sizeof(Vertex)";
+
+  std::string files() const {
+    return format(R"(
+      //// mesh.hlsl
+      struct In {{ {0} };
+      float4 VS(In v) : SV_Position {{ return v.position * v.normal.z * v.color.a; }
+      float4 PS() : SV_Target {{ return 1; }
+      //// mesh.cpp
+      #include <DirectXMath.h>
+      struct Vertex {{ DirectX::XMFLOAT3 position, normal; DirectX::XMFLOAT4 color; };
+      struct Mesh {{ void load(); void draw(); ID3D11InputLayout* layout; ID3D11Buffer* vertices; };
+      void Mesh::load() {{
+        D3D11_INPUT_ELEMENT_DESC elements[] = {{
+          {{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0},
+          {{"NORMAL", 0, {1}},
+          {{"COLOR", 0, {2}}};
+        ID3DBlob* code;
+        D3DCompileFromFile(L"mesh.hlsl", nullptr, nullptr, "VS", "vs_5_0", 0, 0, &code, nullptr);
+        device->CreateInputLayout(elements, 3, code->GetBufferPointer(), code->GetBufferSize(), &layout);
+        Vertex corners[3];
+        CD3D11_BUFFER_DESC desc(sizeof(corners), D3D11_BIND_VERTEX_BUFFER);
+        D3D11_SUBRESOURCE_DATA data = {{corners};
+        device->CreateBuffer(&desc, &data, &vertices);
+      }
+      void Mesh::draw() {{
+        UINT stride = {3}, offset = 0;
+        context->IASetInputLayout(layout);
+        context->IASetVertexBuffers(0, 1, &vertices, &stride, &offset);
+        context->Draw(3, 0);
+      })",
+                  inputs, normal, color, stride);
+  }
+  std::string warnings() const { return warningsOn(files()); }
+};
+
+TEST(VertexLayouts, ASoundOneMatchesItsStruct) {
+  EXPECT_EQ(Mesh().warnings(), "");
+  const nlohmann::json rows = Sandbox(Mesh().files()).run("pairs --format json .").json().at("vertexLayouts");
+  ASSERT_EQ(rows.size(), 1U);
+  EXPECT_EQ(rows[0].at("verdict"), "matches");
+  EXPECT_EQ(rows[0].at("vertices"), "'Vertex', stride 40");
+  EXPECT_EQ(rows[0].at("host").at("line"), 6);
+}
+
+TEST(VertexLayouts, FindsAWrongOffset) {
+  EXPECT_EQ(Mesh{.normal = "DXGI_FORMAT_R32G32B32_FLOAT, 0, 4 * sizeof(float)"}.warnings(),
+            "vertex-layout-mismatch: NORMAL of the vertex layout (mesh.cpp:7) has offset 16, which "
+            "is 4 bytes into 'Vertex::normal'\n");
+  EXPECT_THAT(Mesh{.normal = "DXGI_FORMAT_R32G32B32_FLOAT, 0, offsetof(Vertex, position)"}.warnings(),
+              HasSubstr("that of 'Vertex::position'; 'Vertex::normal' is at 12"));
+}
+
+TEST(VertexLayouts, FindsAFormatThatIsTooShortOrOfAnotherKind) {
+  EXPECT_THAT(Mesh{.color = "DXGI_FORMAT_R32G32B32_FLOAT, 0, 24"}.warnings(),
+              HasSubstr("with 3 components, but the shader's 'color' has 4"));
+  EXPECT_THAT(Mesh{.color = "DXGI_FORMAT_R8G8B8A8_UNORM, 0, 24"}.warnings(),
+              HasSubstr("is R8G8B8A8_UNORM, but 'Vertex::color' is"));
+  EXPECT_THAT(Mesh{.inputs = "float4 position : POSITION; float3 normal : NORMAL; uint4 color : COLOR;"}.warnings(),
+              HasSubstr("gives floats, but the shader's 'color' is of uint"));
+}
+
+TEST(VertexLayouts, FindsAStrideThatIsNotTheStructs) {
+  EXPECT_THAT(Mesh{.stride = "36"}.warnings(), HasSubstr("the vertex stride is 36 (mesh.cpp:18), but 'Vertex' takes 40 bytes"));
+  EXPECT_EQ(Mesh{.stride = "40"}.warnings(), "");
+}
+
+TEST(VertexLayouts, FindsAnInputThatNothingFeedsUnlessAMacroDecidesIt) {
+  EXPECT_THAT(Mesh{.inputs = "float4 position : POSITION; float3 normal : NORMAL; float4 color : COLOR1;"}.warnings(),
+              HasSubstr("nothing feeds the input 'color': the vertex layout (mesh.cpp:6) has no COLOR1"));
+  EXPECT_EQ(Mesh{.inputs = "float4 position : POSITION; float3 normal : NORMAL; float4 color : COLOR;\n"
+                           "#ifndef RIGID\nuint4 joints : BLENDINDICES;\n#endif\nuint id : SV_VertexID;"}.warnings(), "");
+}
+
+TEST(VertexLayouts, AShaderMayTakeFewerComponents) {
+  EXPECT_EQ((Mesh{.normal = "DXGI_FORMAT_R32G32B32A32_FLOAT, 0, 12", .color = "DXGI_FORMAT_R32G32B32A32_FLOAT, 0, 24"}.warnings()), "");
+}
+
+TEST(VertexLayouts, AnOffsetOfRunTimeIsNotCompared) {
+  const Mesh mesh{.normal = "DXGI_FORMAT_R32G32B32_FLOAT, 0, offsetInFile()"};
+  EXPECT_EQ(mesh.warnings(), "");
+  EXPECT_THAT(Sandbox(mesh.files()).run("pairs .").out,
+              HasSubstr("vertex layout of VS: not compared, because a number is known only at run time"));
+}
+
+TEST(VertexLayouts, TheByteMapDrawsTheLayoutBesideTheStruct) {
+  const std::string page = Sandbox(Mesh{.stride = "36"}.files()).run("show --format html mesh.hlsl").out;
+  EXPECT_THAT(page, HasSubstr("NORMAL, R32G32B32_FLOAT: offset 12, size 12"));
+  EXPECT_THAT(page, HasSubstr("C++ Vertex"));
+  EXPECT_THAT(page, HasSubstr("the vertex stride is 36"));
+}
+
+std::string vulkanMeshWith(const char* parts) {
+  return warningsOn(format(R"(
+    //// shaders/mesh.vert
+    // dxc: -T vs_6_0 -spirv
+    struct In {{ [[vk::location(0)]] float3 position : A; [[vk::location(1)]] float2 uv : B; };
+    float4 main(In v) : SV_Position {{ return float4(v.position, v.uv.y); }
+    //// vertex.h
+    enum class Part {{ Position, Normal, Uv };
+    struct Vertex {{ float position[3], normal[3], uv[2]; };
+    std::vector<VkVertexInputAttributeDescription> describe(const std::vector<Part>& parts);
+    //// vertex.cpp
+    #include "vertex.h"
+    static VkVertexInputAttributeDescription describe(uint32_t location, Part part) {{
+      switch (part) {{
+      case Part::Position: return {{location, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(Vertex, position)};
+      case Part::Normal: return {{location, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(Vertex, normal)};
+      default: return {{location, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(Vertex, uv)};
+      }
+    }
+    std::vector<VkVertexInputAttributeDescription> describe(const std::vector<Part>& parts) {{
+      std::vector<VkVertexInputAttributeDescription> all;
+      for (Part part : parts) all.push_back(describe(uint32_t(all.size()), part));
+      return all;
+    }
+    //// mesh.cpp
+    #include "vertex.h"
+    void setUp() {{
+      const auto attributes = describe({{{0}});
+      VkVertexInputBindingDescription binding{{0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX};
+      VkPipelineVertexInputStateCreateInfo input{{.vertexBindingDescriptionCount = 1, .pVertexBindingDescriptions = &binding,
+        .vertexAttributeDescriptionCount = (uint32_t)attributes.size(), .pVertexAttributeDescriptions = attributes.data()};
+      VkPipelineShaderStageCreateInfo stage{{};
+      stage.module = loadModule(folder() + "mesh.vert.spv");
+      VkGraphicsPipelineCreateInfo info{{.stageCount = 1, .pStages = &stage, .pVertexInputState = &input};
+      vkCreateGraphicsPipelines(device, cache, 1, &info, nullptr, &pipeline);
+    })",
+                           parts));
+}
+
+TEST(VertexLayouts, FollowsVulkansThroughHelpersOfOtherFiles) {
+  EXPECT_EQ(vulkanMeshWith("Part::Position, Part::Uv"), "");
+  EXPECT_THAT(vulkanMeshWith("Part::Position"), HasSubstr("nothing feeds the input 'uv'"));
+  EXPECT_THAT(vulkanMeshWith("Part::Position, Part::Normal, Part::Uv"),
+              HasSubstr("location 1 ('uv') of the vertex layout (vertex.cpp:5) has offset 12"));
+}
+
+TEST(VertexLayouts, FindsTheStructOfALayoutThatIsFilledFieldByField) {
+  const auto withFormat = [](const char* stored) {
+    return warningsOn(format(R"(
+      //// color.hlsl
+      float4 main(float4 place : POSITION, float4 tint : COLOR) : SV_Position {{ return place * tint; }
+      //// shader.cpp
+      void Shader::load(WCHAR* file) {{
+        D3D11_INPUT_ELEMENT_DESC elements[2];
+        elements[0].SemanticName = "POSITION"; elements[0].Format = DXGI_FORMAT_{0}; elements[0].AlignedByteOffset = 0;
+        elements[1].SemanticName = "COLOR"; elements[1].Format = DXGI_FORMAT_R32G32B32A32_FLOAT;
+        elements[1].AlignedByteOffset = D3D11_APPEND_ALIGNED_ELEMENT;
+        device->CreateInputLayout(elements, sizeof(elements) / sizeof(elements[0]), code(file), 0, &layout);
+      }
+      //// model.cpp
+      struct Corner {{ float position[3]; float color[4]; };
+      struct Glyph {{ float position[2]; float uv[2]; };
+      template <typename T> void bind() {{ UINT stride = sizeof(T); context->IASetVertexBuffers(0, 1, &buffer, &stride, &zero); }
+      void drawAll() {{ bind<Corner>(); bind<Glyph>(); })",
+                             stored));
+  };
+  EXPECT_EQ(withFormat("R32G32B32_FLOAT"), "");
+  EXPECT_THAT(withFormat("R32G32B32A32_FLOAT"), HasSubstr("'Corner::"));
+}
+
+} // namespace
+} // namespace hlsl_layout::test
