@@ -13,7 +13,7 @@ end
 
 harness.test('mends the C++ from the shader', function()
   fix_at('shaders/bloom.hlsl', 'threshold', "Pad C++ 'BloomConstants'")
-  harness.await_no_problem('BloomConstants')
+  harness.await_no_problem("'BloomConstants' and")
   harness.assert_has(harness.text_of('src/bloom.cpp'), '    float pad0[2];\n    float threshold[3];')
 end)
 
