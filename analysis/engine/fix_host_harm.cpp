@@ -107,11 +107,11 @@ private:
     // Where an `#if` hides the struct from C++, what is found is about a namesake.
     if (before->isAbsent && !code_.borrowsStruct(name, file_))
       return;
-    if (reliance.onOrder)
-      return refuse(format("{0} may count on the order of the members of '{1}'",
-                           shortLocation(reliance.onOrder), name));
-    if (reliance.isIncomplete)
-      return refuse(format("too much code may count on the order of the members of '{0}'", name));
+    if (std::string reason = reasonToKeepOrder(reliance, name); !reason.empty()) {
+      if (!fix_.mends || !reliance.isFarFetched)
+        return refuse(std::move(reason));
+      doubt(std::move(reason));
+    }
 
     bool movesBytes = true;
     if (old) {

@@ -151,9 +151,14 @@ void FixJudge::judge(std::span<Proposal> proposals) {
     if (const std::optional<Harm> harm = harmToHost(fix, job->second))
       recordHarm(*harm, {.unit = job->second, .isOfHostCode = true}, hostLanguageOf(fix), proposal);
   };
-  // The shaders hold a safe fix to its promise, which a doubt about the host would lift.
+  // The host is the quicker to ask, but a doubt of its would lift a safe fix's promise.
+  for (Proposal& proposal : proposals)
+    if (proposal.fix.mends)
+      judgeInHost(proposal);
   judgeInShaders(proposals);
-  llvm::for_each(proposals, judgeInHost);
+  for (Proposal& proposal : proposals)
+    if (!proposal.fix.mends)
+      judgeInHost(proposal);
 }
 
 std::optional<Harm> FixJudge::harmToHost(const Fix& fix, const Job& job) {
@@ -184,6 +189,8 @@ void FixJudge::judgeInShaders(std::span<Proposal> proposals) {
   // Of each shader, the edited files that it may read.
   std::map<std::string, std::set<std::string>> reads;
   for (std::size_t index = 0; index < proposals.size(); ++index) {
+    if (proposals[index].objection)
+      continue;
     for (const TextEdit& edit : proposals[index].fix.edits) {
       editors[edit.range.file->path()].insert(index);
       reads[proposals[index].shader].insert(edit.range.file->path());

@@ -54,12 +54,10 @@ public:
       if (const SourceRange use = useOf(member))
         return Harm{format("{0} may use '{1}'", shortLocation(use), member)};
     const HostReliance reliance = isScript_ ? HostReliance() : relianceOnIt(change);
-    const bool losesOrder = change.shiftsMembers || change.reorders;
-    if (losesOrder && reliance.onOrder)
-      return Harm{format("{0} may count on the order of the members of '{1}'",
-                         shortLocation(reliance.onOrder), name_)};
-    if (losesOrder && reliance.isIncomplete)
-      return Harm{format("too much code may count on the order of the members of '{0}'", name_)};
+    const std::string order =
+        change.shiftsMembers || change.reorders ? reasonToKeepOrder(reliance, name_) : "";
+    if (!order.empty() && !reliance.isFarFetched)
+      return Harm{order};
     for (const std::string& member : change.altered)
       if (const SourceRange use = useOf(member))
         return Harm{format("{0} uses '{1}', and may have to follow", shortLocation(use), member),
@@ -68,7 +66,7 @@ public:
       return Harm{format("{0} asserts a size or an offset of '{1}'",
                          shortLocation(reliance.onNumbers), name_),
                   false};
-    return std::nullopt;
+    return order.empty() ? std::nullopt : std::optional(Harm{order, false});
   }
 
 private:

@@ -1,5 +1,7 @@
 #include "analysis/fixes/host_reliance.h"
 
+#include "analysis/model/text.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlsl_layout {
@@ -45,8 +47,8 @@ bool isOperatorWord(llvm::StringRef word) {
 
 class RelianceSearch {
 public:
-  RelianceSearch(const llvm::StringSet<>& members, Reshaping reshaping, HostCode& code)
-      : members_(members), reshaping_(reshaping), code_(code) {}
+  RelianceSearch(const llvm::StringSet<>& members, Reshaping reshaping, HostCode& code, bool entersGenerics)
+      : members_(members), reshaping_(reshaping), code_(code), entersGenerics_(entersGenerics) {}
 
   HostReliance from(llvm::StringRef type, const SourceRange& local) {
     add(carrierOf(type, local));
@@ -276,7 +278,8 @@ private:
           continue;
         for (const CppStatements* home : code_.filesWithGeneric(name))
           for (const CppStatements::Generic& generic : home->generics())
-            if (generic.name == name && (generic.isMacro || isCalled)) {
+            if (generic.name == name && (generic.isMacro || isCalled) &&
+                (entersGenerics_ || (generic.isMacro && file->is(at - 1, "=", "return")))) {
               enter(*home, generic);
               if (generic.isMacro)
                 parts.emplace_back(home, generic.body);
@@ -518,6 +521,7 @@ private:
   const llvm::StringSet<>& members_;
   Reshaping reshaping_;
   HostCode& code_;
+  bool entersGenerics_;
   std::deque<Carrier> pending_;
   std::set<decltype(Carrier().key())> known_;
   std::set<const cpp::Token*> declarators_;
@@ -531,9 +535,24 @@ private:
 
 } // namespace
 
+std::string reasonToKeepOrder(const HostReliance& reliance, llvm::StringRef name) {
+  if (!reliance.onOrder && !reliance.isIncomplete)
+    return {};
+  return format("{0} may count on the order of the members of '{1}'",
+                reliance.onOrder ? shortLocation(reliance.onOrder) : "too much code", name);
+}
+
 HostReliance relianceOn(llvm::StringRef type, const llvm::StringSet<>& members, Reshaping reshaping,
                         HostCode& code, const SourceRange& local) {
-  return RelianceSearch(members, reshaping, code).from(type, local);
+  HostReliance found = RelianceSearch(members, reshaping, code, true).from(type, local);
+  if (found.onOrder || found.isIncomplete) {
+    const HostReliance near = RelianceSearch(members, reshaping, code, false).from(type, local);
+    if (near.onOrder || near.isIncomplete)
+      return near;
+    found.onNumbers = near.onNumbers;
+    found.isFarFetched = true;
+  }
+  return found;
 }
 
 } // namespace hlsl_layout

@@ -16,7 +16,13 @@ struct HostReliance {
   SourceRange onBytes;
   /// Too many names lead to the struct to follow them all.
   bool isIncomplete = false;
+  /// `onOrder` lies in one of the project's templates or macros, or was reached through one, and
+  /// there is no other. Nearly any type leads to such a place, as to an allocator's `new T(…)`.
+  bool isFarFetched = false;
 };
+
+/// Why the members of the struct with that name must keep their order; or empty.
+std::string reasonToKeepOrder(const HostReliance& reliance, llvm::StringRef name);
 
 /// Follows the name of a struct through all aliases, holders, variables, functions, macros and
 /// templates. It goes by names alone, and whatever it does not know to be harmless counts.
