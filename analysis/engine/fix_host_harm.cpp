@@ -14,6 +14,11 @@ namespace hlsl_layout {
 namespace {
 
 bool isHiddenFromCpp(const SourceRange& range) {
+  if (llvm::any_of(cpp::tokensOf(*range.file), [&](const cpp::Token& token) {
+        return token.kind == cpp::TokenKind::String && token.offset < range.begin &&
+               range.begin < token.offset + token.text.size();
+      }))
+    return true;
   const cpp::DirectiveTree tree(*range.file);
   const std::uint32_t branch = tree.branchAt(range.begin);
   return branch != cpp::noLine && cpp::deadCodeAfter(tree, cpp::macroInCpp)[branch];

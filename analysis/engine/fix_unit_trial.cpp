@@ -81,7 +81,8 @@ private:
         if (!layout.unknown && host.stride == layout.placed.size)
           remark.harm = {format("'{0}' gets that buffer too, and its element takes {1}", name,
                                 counted(layout.placed.size, "byte"))};
-        else if (binding.certainty == Certainty::Possible)
+        else if (binding.certainty == Certainty::Possible ||
+                 (layout.unknown && job_.standing == Job::Standing::Extra))
           continue;
         else
           remark.buffer = {layout.buffer->contents.site.name.file->path(), name};

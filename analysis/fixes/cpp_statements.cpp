@@ -63,8 +63,12 @@ void CppStatements::link(Span span) {
 }
 
 bool CppStatements::looksLikeBlock(Index open) const {
-  if (is(open - 1, "namespace", "else", "do", "try", "const", "noexcept", "override") ||
-      is(open - 2, "namespace", "extern", "enum", "class"))
+  Index outerName = open - 1;
+  while (is(outerName - 1, "::"))
+    outerName -= 2;
+  if (is(outerName - 1, "namespace") ||
+      is(open - 1, "namespace", "else", "do", "try", "const", "noexcept", "override") ||
+      is(open - 2, "extern", "enum", "class"))
     return true;
   for (Index at = open + 1; at < links_[open].closer; at = after(at))
     if (is(at, ";", "if", "for", "while", "switch", "try", "namespace", "public", "private") ||

@@ -3,6 +3,7 @@
 #include "analysis/model/text.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace hlsl_layout {
 namespace {
@@ -28,6 +29,8 @@ struct Carrier {
   Statement scope;
   /// It comes from a parameter of the macro or template that `scope` lies in.
   bool isInGeneric = false;
+  /// How many structs around ours it has taken to come to it.
+  unsigned holders = 0;
 
   auto key() const { return std::tuple(name, kind, isWrapped, file, scope.begin); }
 };
@@ -47,8 +50,9 @@ bool isOperatorWord(llvm::StringRef word) {
 
 class RelianceSearch {
 public:
-  RelianceSearch(const llvm::StringSet<>& members, Reshaping reshaping, HostCode& code, bool entersGenerics)
-      : members_(members), reshaping_(reshaping), code_(code), entersGenerics_(entersGenerics) {}
+  RelianceSearch(const llvm::StringSet<>& members, Reshaping reshaping, HostCode& code,
+                 bool goesFar)
+      : members_(members), reshaping_(reshaping), code_(code), goesFar_(goesFar) {}
 
   HostReliance from(llvm::StringRef type, const SourceRange& local) {
     add(carrierOf(type, local));
@@ -86,6 +90,9 @@ private:
       carrier.scope = pending_.front().scope;
     }
     carrier.isInGeneric |= !pending_.empty() && pending_.front().isInGeneric;
+    carrier.holders = (pending_.empty() ? 0 : pending_.front().holders) + (isAtHolder_ ? 1 : 0);
+    if (!goesFar_ && carrier.holders > (carrier.kind == Carrier::Kind::Type ? 1 : 0))
+      return;
     if (carrier.kind == Carrier::Kind::Value)
       values_.insert(carrier.name);
     if (known_.insert(carrier.key()).second)
@@ -101,6 +108,8 @@ private:
     if (text.is(at + 1, "::") && !carrier.isWrapped)
       return;
     const Statement statement = text.statementAt(at);
+    if (text.is(statement.begin, "namespace") || text.is(statement.begin + 1, "namespace"))
+      return;
     macro_ = text.macroAt(at);
     work_ += std::size_t{statement.end - statement.begin} * 8;
     if (assertsNumbers(text, statement))
@@ -279,7 +288,7 @@ private:
         for (const CppStatements* home : code_.filesWithGeneric(name))
           for (const CppStatements::Generic& generic : home->generics())
             if (generic.name == name && (generic.isMacro || isCalled) &&
-                (entersGenerics_ || (generic.isMacro && file->is(at - 1, "=", "return")))) {
+                (goesFar_ || (generic.isMacro && file->is(at - 1, "=", "return")))) {
               enter(*home, generic);
               if (generic.isMacro)
                 parts.emplace_back(home, generic.body);
@@ -442,6 +451,7 @@ private:
                                  !text.is(text.after(at + 1), "=");
       isAggregate &= !isConstructor && !text.is(at, "virtual");
     }
+    const llvm::SaveAndRestore atHolder(isAtHolder_, true);
     if (isAggregate)
       followRecord(text, head, false, false);
     else
@@ -521,7 +531,9 @@ private:
   const llvm::StringSet<>& members_;
   Reshaping reshaping_;
   HostCode& code_;
-  bool entersGenerics_;
+  /// Into templates and macros, and on from the structs that hold ours.
+  bool goesFar_;
+  bool isAtHolder_ = false;
   std::deque<Carrier> pending_;
   std::set<decltype(Carrier().key())> known_;
   std::set<const cpp::Token*> declarators_;

@@ -16,8 +16,8 @@ struct HostReliance {
   SourceRange onBytes;
   /// Too many names lead to the struct to follow them all.
   bool isIncomplete = false;
-  /// `onOrder` lies in one of the project's templates or macros, or was reached through one, and
-  /// there is no other. Nearly any type leads to such a place, as to an allocator's `new T(…)`.
+  /// The only way to `onOrder` is through the project's templates and macros, or through uses of
+  /// structs that hold this one. Nearly any type leads so to a place such as `new T(…)`.
   bool isFarFetched = false;
 };
 

@@ -5,14 +5,30 @@
 #include <algorithm>
 
 namespace hlsl_layout {
+namespace {
 
-std::vector<RawToken> rawTokensOf(const SourceFile& file) {
+/// Between the parentheses of a raw string literal; unset for any other token.
+SourceRange rawStringIn(const cpp::Token& token) {
+  const std::size_t quote = token.text.find('"');
+  const std::size_t open = token.text.find('(');
+  const std::size_t close = token.text.rfind(')');
+  if (token.kind != cpp::TokenKind::String || !token.text.take_front(quote).ends_with('R') ||
+      close == llvm::StringRef::npos || open > close)
+    return {};
+  return {token.file, token.offset + static_cast<std::uint32_t>(open) + 1,
+          token.offset + static_cast<std::uint32_t>(close)};
+}
+
+void addRawTokens(const SourceRange& range, bool isInString, std::vector<RawToken>& tokens) {
   using Kind = RawToken::Kind;
-  std::vector<RawToken> tokens;
   bool isInDirective = false;
   bool lineHasCode = false;
-  const SourceRange whole{&file, 0, static_cast<std::uint32_t>(file.text().size())};
-  for (const cpp::Token& token : cpp::allTokensIn(whole, cpp::Comments::Kept)) {
+  for (const cpp::Token& token : cpp::allTokensIn(range, cpp::Comments::Kept)) {
+    // It may be a shader.
+    if (const SourceRange inside = isInString ? SourceRange() : rawStringIn(token)) {
+      addRawTokens(inside, true, tokens);
+      continue;
+    }
     if (token.startsLine)
       isInDirective = lineHasCode = false;
     const bool isComment = token.kind == cpp::TokenKind::Comment;
@@ -22,8 +38,16 @@ std::vector<RawToken> rawTokensOf(const SourceFile& file) {
     tokens.push_back({isComment        ? Kind::Comment
                       : token.isName() ? Kind::Word
                                        : Kind::Other,
-                      isInDirective, opensDirective, token.offset, token.text});
+                      isInDirective, opensDirective, token.offset,
+                      token.text.take_front(range.end - token.offset)});
   }
+}
+
+} // namespace
+
+std::vector<RawToken> rawTokensOf(const SourceFile& file) {
+  std::vector<RawToken> tokens;
+  addRawTokens({&file, 0, static_cast<std::uint32_t>(file.text().size())}, false, tokens);
   return tokens;
 }
 

@@ -25,6 +25,7 @@ struct RawToken {
   bool isComment() const { return kind == Kind::Comment; }
 };
 
+/// With those inside its raw string literals.
 std::vector<RawToken> rawTokensOf(const SourceFile& file);
 /// Those of a file's tokens that start in `range`.
 llvm::ArrayRef<RawToken> tokensIn(const SourceRange& range, llvm::ArrayRef<RawToken> all);

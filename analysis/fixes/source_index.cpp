@@ -174,11 +174,12 @@ bool SourceIndex::isSteady(const Record& record, ArrayLengths lengths,
 }
 
 bool SourceIndex::mayUse(llvm::StringRef name) const {
-  // Only a declaration has a type before the name, or else a keyword does.
+  // Only a declaration has a type before the name, or else a keyword does. A string may be code.
   for (const std::vector<RawToken>& tokens : llvm::make_second_range(tokens_))
     for (const auto& [before, token] : llvm::zip(tokens, llvm::drop_begin(tokens)))
-      if (token.text == name && (before.kind != RawToken::Kind::Word || before.isInDirective ||
-                                 llvm::is_contained({"return", "else", "do"}, before.text)))
+      if (token.text == name ? before.kind != Kind::Word || before.isInDirective ||
+                                   llvm::is_contained({"return", "else", "do"}, before.text)
+                             : token.kind == Kind::Other && token.text.contains(name))
         return true;
   return false;
 }

@@ -75,9 +75,9 @@ void addCauses(const Mirror& mirror, Finding& finding) {
 /// As both a POSIX shell and PowerShell take it; and `cmd`, unless it holds a `$` or the like.
 std::string shellWord(llvm::StringRef word) {
   const auto isPlain = [](char one) {
-    return llvm::isAlnum(one) || llvm::StringRef("_./:+-").contains(one);
+    return llvm::isAlnum(one) || llvm::StringRef("_./:+=-").contains(one);
   };
-  if (llvm::all_of(word, isPlain))
+  if (!word.empty() && llvm::all_of(word, isPlain))
     return word.str();
   if (word.find_first_of("$`!\"\\") == llvm::StringRef::npos)
     return format("\"{0}\"", word);
@@ -100,6 +100,8 @@ std::string rejectionAdvice(const Mirror& mirror, const Analysis& analysis, cons
       }))
     command += " --partner " +
                pathWord(mirror.hostWhere.file->path(), format(":{0}", mirror.hostWhere.line() + 1));
+  if (!job.typedArgs.empty())
+    command += " -- " + llvm::join(llvm::map_range(job.typedArgs, shellWord), " ");
   return format("if this is not its partner, run{0}: {1}",
                 isHere ? "" : " in " + relativePath(job.root, current), command);
 }

@@ -16,7 +16,8 @@ namespace hlsl_layout {
 
 Plan::Plan(const Inputs& inputs)
     : workspace_(store_, {}, {inputs.dxcArguments, currentFolder()}, {currentFolder()}),
-      isPortable_(inputs.portable), takesExtraVariants_(inputs.takesExtraVariants),
+      typedArgs_(inputs.dxcArguments), isPortable_(inputs.portable),
+      takesExtraVariants_(inputs.takesExtraVariants),
       followsDependents_(inputs.followsDependents && inputs.dxcArguments.empty()),
       baselines_(inputs.heedsBaselines ? std::make_shared<Baselines>() : nullptr) {
   std::vector<std::string> paths;
@@ -213,6 +214,7 @@ std::vector<Job> Plan::jobsFor(const std::string& shader) {
   const bool isOptional = !mustAnswer(jobs.front());
   for (Job& job : jobs) {
     job.isOptional = isOptional;
+    job.typedArgs = typedArgs_;
     if (isPortable_ && !job.otherTarget)
       job.otherTarget = forOtherTarget(job.options);
   }

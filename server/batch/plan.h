@@ -71,6 +71,7 @@ private:
 
   SourceStore store_;
   Workspace workspace_;
+  std::vector<std::string> typedArgs_;
   bool isPortable_;
   bool takesExtraVariants_;
   bool followsDependents_;

@@ -112,6 +112,13 @@ TEST(Rejecting, UndoesAnAcceptance) {
   EXPECT_EQ(sandbox.run("check").status, 0);
 }
 
+TEST(Rejecting, ALocalStructStaysRejectedBelowANewNamesake) {
+  const Sandbox sandbox(localParameters);
+  ASSERT_EQ(sandbox.run("pairs --reject Blur").status, 0);
+  addLocalAbove(sandbox);
+  EXPECT_THAT(sandbox.run("pairs").out, Not(HasSubstr("matches")));
+}
+
 TEST(Rejecting, PointsToTheCommentThatNamesAPair) {
   const Sandbox sandbox(brokenFog);
   editFile(sandbox, fogShaderPath, "", "// hlsl-layout: mirror ../src/fog.h FogConstants\n");
@@ -120,8 +127,8 @@ TEST(Rejecting, PointsToTheCommentThatNamesAPair) {
 
 #ifndef _WIN32
 /// Runs the first command that `check` suggests, in a shell.
-void followSuggestion(const Sandbox& sandbox) {
-  const std::string out = sandbox.run("check").out;
+void followSuggestion(const Sandbox& sandbox, const std::string& check = "check") {
+  const std::string out = sandbox.run(check).out;
   const std::size_t at = out.find("hlsl-layout pairs --reject");
   ASSERT_NE(at, std::string::npos) << out;
   const std::size_t start = out.find(' ', at);
@@ -138,6 +145,13 @@ TEST(Rejecting, TheSuggestedCommandWorksAsPrinted) {
   EXPECT_THAT(sandbox.run("check").out, testing::StartsWith("it's $HOME/fog.hlsl:3:10: info"));
   followSuggestion(sandbox);
   EXPECT_THAT(sandbox.run("check").out, Not(HasSubstr("mirror-mismatch")));
+}
+
+TEST(Rejecting, TheSuggestedCommandHasTheArgumentsThatWereTyped) {
+  const Sandbox sandbox(brokenFog);
+  editFile(sandbox, fogShaderPath, "float3 tint", "TINT tint");
+  followSuggestion(sandbox, "check -- -D \"TINT=vector<float, 3>\"");
+  EXPECT_THAT(sandbox.read(projectPath), HasSubstr("notMirrors"));
 }
 
 TEST(Rejecting, TheSuggestedCommandSparesAnotherPartner) {

@@ -100,6 +100,38 @@ TEST(Mending, NeverShiftsMembersUnderAListOfValues) {
   EXPECT_THAT(outcome.err, HasSubstr("c.h:2 may count on the order of the members of 'C'"));
 }
 
+TEST(Mending, OnlyDoubtsAListThatIsFarFetched) {
+  const Sandbox sandbox(namedPair("float a; float b; float c;", "float a; float c;", R"(
+    struct Frame { C scene; };
+    namespace game::scene { void run() { draw({1, 2}); } }
+    template <class T, class... Values> T* make(Values... values) { return new T(values...); }
+    C* fresh() { return make<C>(); })"));
+  const Outcome outcome = sandbox.run(mendAll);
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("c.h:5 may count on the order"));
+}
+
+TEST(Mending, EditsAShaderInARawStringAndSeesWhatItUses) {
+  const auto program = [](const std::string& members) {
+    return R"cpp(const char* source = R"(
+cbuffer Sharpen : register(b0) {
+  float amount;
+)cpp" + members +
+           R"cpp(  float radius;
+  int passes;
+};
+float4 main() : SV_Target { return amount * radius * passes; }
+)";
+struct Sharpen { float amount; float contrast; float radius; int passes; };
+void upload(Sharpen& all) { all.contrast = 1; UpdateBuffer(&all); }
+)cpp";
+  };
+  const Sandbox sandbox;
+  sandbox.write("sharpen.cpp", program(""));
+  const Outcome outcome = sandbox.run(mendAll);
+  EXPECT_EQ(sandbox.read("sharpen.cpp"), program("  float Sharpen_pad1;\n")) << outcome.err;
+}
+
 TEST(Mending, BreaksNoOtherReadersPair) {
   const Sandbox sandbox(namedPair("float a; uint b;", "float a; float b;") +
                         "\n//// b.hlsl\n// hlsl-layout: mirror c.h C\ncbuffer C { float a, b; };");
