@@ -131,9 +131,14 @@ private:
                    before->declaration.unknown->reason));
     }
     // An assertion must not keep a bug in place, and the compiler will point to it.
-    if (movesBytes && reliance.onNumbers)
-      (this->*(fix_.mends ? &HostTrial::doubt : &HostTrial::refuse))(format(
-          "{0} asserts a size or an offset of '{1}'", shortLocation(reliance.onNumbers), name));
+    const auto assertion = [&] {
+      return format("{0} asserts a size or an offset of '{1}'", shortLocation(reliance.onNumbers),
+                    name);
+    };
+    if (movesBytes && reliance.onNumbers && !fix_.mends)
+      refuse(assertion());
+    else if (movesBytes && reliance.onNumbers && reliance.onNumbers.text() == name)
+      doubt(assertion());
     else if (movesBytes && reliance.onBytes && fix_.safety == Safety::Safe)
       doubt(format("bytes of '{0}' move, and {1} may count on them", name,
                    shortLocation(reliance.onBytes)));

@@ -180,6 +180,18 @@ void overwriteInPlace(const std::string& path, std::string bytes, Encoding encod
                 error.message() + (isWhole ? "" : format("; its old text is in '{0}'", copy)));
 }
 
+/// One that a crash has left. It may go only if the file still has all that it holds.
+void clearRecoveryCopy(const std::string& path) {
+  const std::string copy = path + std::string(recoverySuffix);
+  std::uint64_t size = 0;
+  if (fs::file_size(copy, size))
+    return;
+  if (readBytes(copy, size) != readBytes(path, size) || fs::remove(copy))
+    failToWrite(path, format("an earlier write did not end; compare it with its old text in '{0}', "
+                             "and then delete that",
+                             copy));
+}
+
 /// Opens and locks `guard`, which its holder removes when it is done.
 int takeTurn(const std::string& guard, const std::string& path) {
   constexpr std::chrono::seconds longestWait(30);
@@ -204,10 +216,7 @@ int takeTurn(const std::string& guard, const std::string& path) {
 
 void writeSourceFile(const std::string& name, std::string_view text, Encoding encoding) {
   const std::string path = targetOf(name);
-  if (const std::string copy = path + std::string(recoverySuffix); fs::exists(copy))
-    failToWrite(path, format("an earlier write did not end; compare it with its old text in '{0}', "
-                             "and then delete that",
-                             copy));
+  clearRecoveryCopy(path);
   fs::file_status old;
   // Renaming would get past the flag that Perforce sets on files that are not checked out.
   if (!fs::status(path, old) && (old.permissions() & fs::all_write) == fs::no_perms)

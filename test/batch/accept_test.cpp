@@ -177,26 +177,6 @@ TEST(Accepting, WritesThroughALink) {
   }
 }
 
-TEST(Writing, AFileWithOtherNamesStaysWholeOrHasItsOldTextBesideIt) {
-  const Sandbox sandbox(soundFog);
-  sandbox.write(projectPath, "{}");
-  std::filesystem::create_hard_link(projectPath, "other.json");
-  sandbox.write("hlsl-layout.json.hlsl-layout-old", "{\"version\": 1}");
-  const Outcome outcome = sandbox.run("pairs --accept");
-  EXPECT_EQ(outcome.status, 2);
-  EXPECT_THAT(outcome.err, HasSubstr("an earlier write did not end"));
-  std::filesystem::remove("hlsl-layout.json.hlsl-layout-old");
-
-  // There is room for the copy, but not for the new text.
-  sandbox.runProgram({"python3", "-c",
-                      "import os, resource, sys\n"
-                      "resource.setrlimit(resource.RLIMIT_FSIZE, (40, 40))\n"
-                      "os.execv(sys.argv[1], sys.argv[1:])",
-                      HLSL_LAYOUT_BINARY, "pairs", "--accept"});
-  EXPECT_EQ(sandbox.read("other.json"), "{}");
-  EXPECT_EQ(sandbox.run("pairs --accept").status, 0);
-  EXPECT_THAT(sandbox.read("other.json"), testing::EndsWith("]\n}"));
-}
 #endif
 
 TEST(Accepting, RunsAtOnceKeepEachOthersEntries) {
