@@ -89,12 +89,12 @@ public:
     const auto [host, position] = hostAt(add.before);
     Steps steps{host.pad(position, add.bytes, 0)};
     const MemberLink* link = linkOf(add.before);
-    if (!link || host.edited().isShared)
+    if ((!link && add.before) || host.edited().isShared)
       return steps;
-    if (mirror_.language == HostLanguage::Cpp && link->offset % 16 == 0 && add.bytes < 16 &&
+    if (link && mirror_.language == HostLanguage::Cpp && link->offset % 16 == 0 && add.bytes < 16 &&
         extensionOf(add.before->where ? add.before->where.file->path() : "") != ".c")
       steps.push_back(host.align(position));
-    if (const auto [shader, at] = shaderAt(link->shader);
+    if (const auto [shader, at] = shaderAt(link ? link->shader : nullptr);
         at > 0 && isPaddingName(shader.edited().members[at - 1].name))
       steps.push_back(shader.remove(at - 1));
     return steps;

@@ -141,6 +141,15 @@ TEST(Mending, BreaksNoOtherReadersPair) {
   EXPECT_EQ(sandbox.read("c.h"), header);
 }
 
+TEST(Mending, TrimsAStaleShaderWhereTheHostServesAnother) {
+  const std::string element = "// hlsl-layout: mirror c.h C\nstruct C { float4 a;";
+  const std::string ending = " };\nStructuredBuffer<C> all;\n";
+  const Sandbox sandbox(element + " uint b; float pad[3];" + ending + "//// b.hlsl\n" + element +
+                        ending + "//// c.h\nstruct C { float a[4]; };");
+  EXPECT_EQ(sandbox.run(mendAll).status, 0);
+  EXPECT_EQ(sandbox.read("a.hlsl"), element + ending);
+}
+
 TEST(Mending, KeepsAFixOnlyIfThePairThenMatches) {
   const Sandbox sandbox(
       namedPair("float2 a; float3 b; float4 c;", "float a[2]; float b[3]; Gone c;"));
