@@ -113,7 +113,7 @@ std::optional<Harm> harmToStructUsers(const Fix& fix, HostCode& code) {
   for (const TextEdit& edit : fix.edits) {
     const std::string& path = edit.range.file->path();
     const HostFile* file = code.index().fileAt(path);
-    if (!file && !isOfKind(path, kinds::hostProgram) && !fix.reshapedStructs.empty())
+    if (!file && isOfKind(path, kinds::possibleShaders | FileKinds{FileKind::ShaderHeader}))
       continue;
     if (!file)
       return Harm{format("{0} is not the project's own", llvm::sys::path::filename(path))};

@@ -5,6 +5,7 @@
 #include "analysis/model/text.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
 #include <set>
 
@@ -50,6 +51,11 @@ std::string differenceText(const Mismatch& mismatch, const Mirror& mirror) {
   return format("'{0}' and {1} '{2}'{3} part at byte {4}: {5}; {6}", mirror.hlslName,
                 spelling(mirror.language), mirror.hostName, place, mismatch.byte, mismatch.problem,
                 mismatch.advice);
+}
+
+/// Shaders that come to the pair by other evidence still share the finding.
+std::string pairSubjectOf(const Mirror& mirror) {
+  return differenceText(mirror.mismatches.front(), mirror) + nameOf(mirror).hostFile;
 }
 
 /// The first difference, and what mending it would leave.
@@ -106,6 +112,17 @@ std::string rejectionAdvice(const Mirror& mirror, const Analysis& analysis, cons
                 isHere ? "" : " in " + relativePath(job.root, current), command);
 }
 
+/// Copies of one struct, as for two back ends, are told apart by their files.
+std::string aboutOf(const Mirror& mirror, const Analysis& analysis) {
+  const PairName name = nameOf(mirror);
+  const bool hasCopy = llvm::any_of(analysis.mirrors, [&](const Mirror& other) {
+    return other.hlslName == name.hlslName && bareHostName(other.hostName) == name.hostName &&
+           nameOf(other).hostFile != name.hostFile;
+  });
+  return format("{0}{1}{2}", name.hlslName, mirror.unknown ? '?' : '~', name.hostName) +
+         (hasCopy ? '@' + llvm::sys::path::filename(name.hostFile).str() : "");
+}
+
 /// Only a pair that is certain can fail a gate.
 Severity ceilingOf(const Mirror& mirror) {
   return mirror.isHarmless                ? Severity::Info
@@ -120,8 +137,7 @@ Finding mismatchFinding(const Mirror& mirror) {
                   .message = differenceText(mismatch, mirror),
                   .owner = mirror.hlslWhere,
                   .otherOwner = mirror.hostWhere};
-  // Shaders that come to the pair by other evidence still share the finding.
-  finding.subject = finding.message;
+  finding.subject = pairSubjectOf(mirror);
   addCauses(mirror, finding);
   if (mirror.isHarmless)
     finding.message += "; the shader reads no member that differs";
@@ -159,7 +175,7 @@ Finding strideFinding(const Mirror& mirror) {
 
 void checkMirrorMismatch(const Analysis& analysis, const Context& context, Findings& findings) {
   // A struct that several buffers hold is still one thing to mend.
-  std::set<std::tuple<const SourceFile*, std::uint32_t, std::string>> seen;
+  std::set<std::tuple<const SourceFile*, std::uint32_t, std::string, std::string>> seen;
   for (const Mirror& mirror : analysis.mirrors) {
     // Only a pair that someone named must be answered.
     if (mirror.unknown ? mirror.pairing != Pairing::Named : mirror.mismatches.empty())
@@ -167,13 +183,14 @@ void checkMirrorMismatch(const Analysis& analysis, const Context& context, Findi
     Finding finding = mirror.unknown      ? unknownFinding(mirror)
                       : mirror.allocation ? strideFinding(mirror)
                                           : mismatchFinding(mirror);
-    if (!seen.emplace(finding.where.file, finding.where.begin, mirror.hostName).second)
+    if (!seen.emplace(finding.where.file, finding.where.begin, mirror.hostName,
+                      nameOf(mirror).hostFile)
+             .second)
       continue;
     if (mirror.pairing == Pairing::Inferred && !mirror.allocation)
       finding.related.push_back({mirror.hostWhere, rejectionAdvice(mirror, analysis, context.job)});
     std::erase_if(finding.related, [](const RelatedLocation& related) { return !related.where; });
-    finding.about = format("{0}{1}{2}", mirror.hlslName, mirror.unknown ? '?' : '~',
-                           bareHostName(mirror.hostName));
+    finding.about = aboutOf(mirror, analysis);
     findings.push_back(std::move(finding));
   }
 }
@@ -183,7 +200,7 @@ std::vector<Fix> fixMirrorMismatch(const Finding& finding, const Analysis& analy
   const auto mirror = llvm::find_if(analysis.mirrors, [&](const Mirror& one) {
     return !one.mismatches.empty() &&
            (one.allocation ? strideFinding(one).message == finding.message
-                           : differenceText(one.mismatches.front(), one) == finding.subject);
+                           : pairSubjectOf(one) == finding.subject);
   });
   if (mirror == analysis.mirrors.end())
     return {};

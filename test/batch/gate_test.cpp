@@ -75,6 +75,16 @@ TEST(PullRequests, ShadersThatShareAStructShareItsAnnotation) {
                           "::error file=shaders/mist.hlsl,line=3"));
 }
 
+TEST(PullRequests, EachCopyOfAStructIsAnnotated) {
+  const Sandbox sandbox(brokenFog);
+  for (const char* copy : {"src/fog.cpp", "tool/fog.cpp"})
+    sandbox.write(copy, sandbox.read(fogHeaderPath) + "auto fog = \"shaders/fog.hlsl\";");
+  sandbox.write(fogHeaderPath, "");
+  EXPECT_THAT(gateAnnotations(sandbox),
+              ElementsAre(HasSubstr("fog.hlsl,line=3"), HasSubstr("src/fog.cpp,line=3"),
+                          HasSubstr("tool/fog.cpp,line=3")));
+}
+
 TEST(PullRequests, HostCodeStandsForTheShadersThatDependOnIt) {
   const Sandbox sandbox(brokenFog + "//// other.hlsl\ncbuffer Other { float4 v[5000]; };\n"
                                     "//// src/lone.cpp\nint main() {}");

@@ -49,11 +49,11 @@ def is_mended(binary: Path, bug: list[Finding], parent: Path, scratch: Path) -> 
     """Whether each pair that the findings are about matches after the fixes, and no other pair is lost."""
 
     def is_about(finding: Finding, pair: tuple[str, ...]) -> bool:
-        _, buffer, hlsl_file, struct, _, partner = pair
+        _, buffer, hlsl_file, struct, partner_file, partner = pair
         return (
             any(f"'{name}'" in finding.text for name in (buffer, struct))
             and f"'{partner}'" in finding.text
-            and any(file == hlsl_file for file, _ in finding.places)
+            and {hlsl_file, partner_file} <= {file for file, _ in finding.places}
         )
 
     root = shutil.copytree(parent, scratch / "mended", symlinks=True)
