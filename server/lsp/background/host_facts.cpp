@@ -1,10 +1,12 @@
 #include "server/lsp/background/host_facts.h"
 
 #include "analysis/files/file_kinds.h"
+#include "analysis/host/cpp/calls/api.h"
 #include "analysis/host/cpp/scan/cpp_scanner.h"
 #include "analysis/host/csharp/struct_scan.h"
 #include "analysis/host/index/host_index.h"
 #include "analysis/model/text.h"
+#include "analysis/text/raw_lexer.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -27,16 +29,16 @@ std::vector<std::string> factsOf(const HostFile& file) {
     }
   }
   for (const HostVariable& variable : file.variables)
-    if (handedOver.contains(variable.name) || !file.sizes.empty())
+    if (handedOver.contains(variable.name) || file.topics != 0)
       facts.push_back(format("{0} {1} {2}", variable.function, variable.name,
                              llvm::join(variable.typeNames, " ")));
   return facts;
 }
 
-/// A size may rest on any statement before it.
-bool tellsSize(const HostFile& file, const SourceRange& body) {
-  return llvm::any_of(file.sizes, [&](const HostSize& size) {
-    return body.begin <= size.where.begin && size.where.begin < body.end;
+/// What the API is told may rest on any statement of a function that uses it, or takes a size.
+bool tellsApi(const SourceRange& body) {
+  return llvm::any_of(cpp::allTokensIn(body), [](const cpp::Token& token) {
+    return calls::isApiWord(token.text) || token.text == "sizeof";
   });
 }
 
@@ -53,7 +55,7 @@ bool keepsHostFacts(const TextChange& change, const HostIndex& index) {
     return false;
   const auto scan = fileKindOf(path) == FileKind::CSharp ? csharp::scanScript : scanCpp;
   const HostFile before = scan(std::make_shared<const SourceFile>(path, change.before().text()));
-  return !tellsSize(before, change.bodyBefore()) && !tellsSize(*after, change.bodyAfter()) &&
+  return !tellsApi(change.bodyBefore()) && !tellsApi(change.bodyAfter()) &&
          factsOf(before) == factsOf(*after);
 }
 
