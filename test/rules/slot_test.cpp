@@ -54,8 +54,14 @@ std::string fogEngineWith(const char* draw, const char* shader = "cbuffer Fog : 
 TEST(Slots, FollowsABufferThroughItsWrapperToARegister) {
   EXPECT_EQ(warningsOn(fogEngineWith("bind(Weather, fog_.get());")), "");
   EXPECT_EQ(warningsOn(fogEngineWith("bind(Sky, fog_.get());")),
-            "slot-mismatch: the shader reads 'Fog' from b1, but C++ binds its struct 'Fog' to b2 (draw.cpp:2)\n");
+            "slot-mismatch: the shader reads 'Fog' from b1, but 'draw' binds its struct 'Fog' to b2 (draw.cpp:2)\n");
   EXPECT_EQ(warningsOn(fogEngineWith("ID3D11Buffer* all[] = {nullptr, *fog_.get()}; context_->PSSetConstantBuffers(0, 2, all);")), "");
+}
+
+TEST(Slots, ABufferWithNoRegisterIsTheFirst) {
+  const char* shader = "cbuffer Fog { float4 tint; float range, density; };";
+  EXPECT_EQ(warningsOn(fogEngineWith("bind(Frame, fog_.get());", shader)), "");
+  EXPECT_THAT(warningsOn(fogEngineWith("bind(Weather, fog_.get());", shader)), HasSubstr("reads 'Fog' from b0"));
 }
 
 TEST(Slots, ABindForAnotherShaderExcusesNothingButOneForGoodDoes) {
@@ -119,7 +125,7 @@ std::string direct3d12With(const char* place, int parameter) {
 
 TEST(Slots, ARootParameterStandsForItsRegisterSpaceAndStages) {
   EXPECT_EQ(direct3d12With("b1", 1), "");
-  EXPECT_THAT(direct3d12With("b1", 0), HasSubstr("from b1, but C++ binds its struct 'Fog' to b0"));
+  EXPECT_THAT(direct3d12With("b1", 0), HasSubstr("from b1, but 'draw' binds its struct 'Fog' to b0"));
   EXPECT_THAT(direct3d12With("b1, space1", 1), HasSubstr("from b1 in space1, but its root signature (fog.cpp:12) takes buffers only at b0, b1, b2"));
   EXPECT_THAT(direct3d12With("b2", 2), HasSubstr("shows that only to other stages"));
 }

@@ -127,6 +127,10 @@ struct HostBind {
   HostNumber slot;
   HostNumber space;
   Stages stages;
+  /// The one that binds it, or calls a helper to; or empty.
+  std::string function;
+  /// At some draw, the same struct is at another slot too.
+  bool hasTwin = false;
   /// The shaders that run while it is there.
   std::vector<HostShader> users;
   /// Others may.

@@ -38,6 +38,28 @@ public:
   }
 
 private:
+  /// Where none states a register, FXC and DXC alike number those that are read in their order.
+  std::optional<Register> chosenByCompiler() {
+    constexpr std::size_t mostSlots = 14;
+    const auto& functions = analysis_.unit.pipeline->stageFunctions;
+    std::vector<const BufferLayout*> all;
+    for (const BufferLayout& other : analysis_.buffers) {
+      const Buffer& buffer = *other.buffer;
+      if (buffer.kind != BufferKind::Constant)
+        continue;
+      if (buffer.binding || other.unknown || buffer.name() == "$Globals" || all.size() == mostSlots)
+        return std::nullopt;
+      all.push_back(&other);
+    }
+    const auto hasPartner = [&](const Mirror& mirror) { return mirror.buffer == layout_.buffer && program_.structOf(mirror); };
+    const auto isRead = [&](const BufferLayout* one) { return program_.reads().readsAnyOf(*one, functions.front().where); };
+    const auto own = llvm::find(all, &layout_);
+    if (llvm::none_of(analysis_.mirrors, hasPartner) ||
+        (own != all.begin() && (functions.size() != 1 || !std::all_of(all.begin(), own, isRead))))
+      return std::nullopt;
+    return Register{'b', static_cast<std::uint32_t>(own - all.begin())};
+  }
+
   bool findDeclared() {
     std::optional<Register> binding = layout_.buffer->binding;
     for (const auto& [name, stated] : analysis_.unit.pipeline->vulkanBindings)
@@ -45,6 +67,8 @@ private:
         binding = stated;
         isStatedForVulkan_ = true;
       }
+    if (!binding && !isVulkan_)
+      binding = chosenByCompiler();
     declared_ = binding.value_or(Register());
     return binding && binding->letter == 'b';
   }
@@ -106,7 +130,9 @@ private:
             return program_.valueOf(one.slot) && program_.valueOf(one.space)
                        ? result(Verdict::Matches, "", one.where)
                        : result(Verdict::Unknown, "a slot is known only at run time", one.where);
-        if (!pipeline.hasAllSlots || !facts.isWhole || mayBeShifted(pipeline))
+        if (!facts.isWhole)
+          return result(Verdict::Unknown, "too many files bear on it", pipeline.where);
+        if (!pipeline.hasAllSlots || mayBeShifted(pipeline))
           return result(Verdict::Unknown, "not all slots of its pipeline are known", pipeline.where);
         if (!lack && use->entry && isReadBy(*use))
           lack = result(Verdict::Differs, describeLack(pipeline), pipeline.where);
@@ -158,8 +184,8 @@ private:
 
   SlotCheck boundAt(const HostBind& bind, const HostStruct& host) {
     return result(Verdict::Differs,
-                  format("C++ binds its struct '{0}' to {1} ({2})", host.name.empty() ? host.qualifiedName : host.name,
-                         nameOf(*program_.valueOf(bind.slot), *program_.valueOf(bind.space)), shortLocation(bind.where)),
+                  format("'{3}' binds its struct '{0}' to {1} ({2})", host.name.empty() ? host.qualifiedName : host.name,
+                         nameOf(*program_.valueOf(bind.slot), *program_.valueOf(bind.space)), shortLocation(bind.where), bind.function),
                   bind.where);
   }
 
@@ -180,16 +206,16 @@ private:
     if (wrong.empty() || !facts.isWhole)
       return right.empty() ? result(Verdict::Unknown, "no call is seen to bind its struct")
                            : result(Verdict::Matches, "", right.front()->where);
-    // It may be bound once for good, or for this shader in particular.
-    const auto rightFor = [&](Stages stages) {
-      const auto found = llvm::find_if(right, [&](const HostBind* bind) {
-        return bind->stages.overlaps(stages) &&
-               (bind->hasOtherUsers || llvm::any_of(bind->users, [&](const HostShader& one) { return program_.useOf(one).has_value(); }));
-      });
-      return found == right.end() ? nullptr : *found;
+    const auto isForShader = [&](const HostBind& bind) {
+      return llvm::any_of(bind.users, [&](const HostShader& one) { return program_.useOf(one).has_value(); });
     };
+    // It may be bound once for good. What one draw binds for itself excuses no other.
     for (const HostBind* bind : wrong)
-      if (const std::optional<ShaderUse> use = readerOf(*bind); use && !rightFor(use->stages))
+      if (const std::optional<ShaderUse> use = readerOf(*bind);
+          use && llvm::none_of(right, [&](const HostBind* other) {
+            return other->stages.overlaps(use->stages) &&
+                   (other->hasOtherUsers || (bind->hasTwin && isForShader(*other)));
+          }))
         return boundAt(*bind, host);
     const Stages stages = readingStages();
     for (const HostBind* bind : right)
@@ -201,7 +227,7 @@ private:
              hasRival(bind, mirror);
     });
     for (const HostBind* bind : wrong)
-      if (!bind->isOfSignature && bind->stages.overlaps(stages) && (bind->hasOtherUsers || bind->users.empty()) &&
+      if (!bind->isOfSignature && bind->stages.overlaps(stages) && (bind->hasOtherUsers || isForShader(*bind)) &&
           !isContested && !program_.loaders().empty() && isInside(bind->where.file->path(), program_.surroundings().home))
         return boundAt(*bind, host);
     return result(Verdict::Unknown, "its struct is bound elsewhere, but perhaps for other shaders", wrong.front()->where);

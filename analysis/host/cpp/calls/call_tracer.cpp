@@ -9,7 +9,7 @@ namespace hlsl_layout {
 namespace {
 
 /// For one question.
-constexpr std::size_t mostTracedFiles = 64;
+constexpr std::size_t mostTracedFiles = 96;
 
 template <typename Files>
 bool areUnchanged(const Files& files, SourceStore& store) {

@@ -90,7 +90,8 @@ HostBind Linker::bindOf(const Value& call) {
   HostBind bind{.where = site.call ? site.call : site.at,
                 .contents = contentsOf(reading["buffer"].value),
                 .slot = stores_.numberOf(reading["slot"]),
-                .stages = stagesOfCall(call->text)};
+                .stages = stagesOfCall(call->text),
+.function = site.function ? std::string(site.function.text()) : ""};
   if (reading.api->kind != ApiKind::BindRoot)
     return bind;
   bind.isOfSignature = true;
@@ -183,8 +184,8 @@ void Linker::addBinds() {
     if (isNew)
       facts_.binds.push_back(std::move(bind));
     else if (call->site.depth < same->second.depth)
-      std::tie(facts_.binds[same->second.index].where, same->second.depth) =
-          std::pair(bind.where, call->site.depth);
+      facts_.binds[same->second.index] = std::move(bind);
+    same->second.depth = std::min(same->second.depth, call->site.depth);
   });
   forEach(Event::Kind::Draw, [&](const Event& event) {
     const std::vector<HostShader> shaders = shadersAt(event.value);
@@ -199,6 +200,12 @@ void Linker::addBinds() {
                               signature->value))
         continue;
       HostBind& bind = facts_.binds[found->second->index];
+      bind.hasTwin |= llvm::any_of(event.value->parts, [&](const Part& other) {
+        const auto twin = byCall.find(other.value.get());
+        return twin != byCall.end() && twin != found &&
+               facts_.binds[twin->second->index].contents == bind.contents &&
+               facts_.binds[twin->second->index].stages.overlaps(bind.stages);
+      });
       bool isBlind = true;
       for (const HostShader& shader : shaders) {
         if (!shader.stages.overlaps(bind.stages))

@@ -84,6 +84,7 @@ Run::Run(Declarations& declarations, Trace& trace, Files& followed)
 
 void Run::follow(const Declared& function) {
   frames_.push_back({function.scope});
+  origin_.function = function.name->where();
   Declared definition = function;
   for (const llvm::StringRef name : templateParametersOf(*function.statement))
     definition.scope.arguments.emplace_back(name, nullptr);

@@ -230,7 +230,7 @@ void Run::finish() {
   origin_ = {};
   const bool isCut = !takeStep();
   for (const Variable& variable : variables_)
-    if (variable.stored && isCut)
+    if (variable.stored && isCut && variable.value && variable.value->holdsApi)
       trace_.events.push_back({Event::Kind::Skipped, variable.stored});
     else if (variable.stored)
       noteDescriptors(variable.value, variable.stored);

@@ -36,6 +36,12 @@ Value shadersAmong(llvm::ArrayRef<Value> arguments) {
   return shaders.empty() ? nullptr : all;
 }
 
+bool isConstMethod(const cpp::Statement& function) {
+  cpp::Tokens rest = function.tokens.drop_front(function.parameters);
+  skipGroup(rest);
+  return take(rest, "const");
+}
+
 /// How well an argument suits a parameter.
 int fitOf(const Operand& argument, const Node& parameter) {
   const Name& type = parameter.name;
@@ -252,7 +258,7 @@ Operand Run::callDeclared(const Meanings& functions, const Name& name, const cpp
   if (definitions.empty()) {
     if (const Value holder =
             receiver && receiver->place ? variables_[receiver->place->variable].stored : nullptr;
-        holder && usesApi && !mayEnter)
+        holder && usesApi && !mayEnter && !isConstMethod(*declared->statement))
       trace_.events.push_back({Event::Kind::Skipped, holder});
     const bool isOverridden = declared->statement->isVirtual && mayBindByName(declared->name->text);
     Operand result =
@@ -392,8 +398,14 @@ Operand Run::callUnknown(const cpp::Token* token, const Operand* receiver,
                          const Operands& arguments, std::optional<Callee> callee) {
   const llvm::StringRef name = token ? token->text : "";
   const Function* head = callee ? callee->head : nullptr;
-  const bool isApis = receiver && receiver->type && belongsToApi(receiver->type->key.spelling);
-  const bool mayUseApi = callee ? callee->mayUseApi : !isApis && mayBindByName(name);
+  // The project's functions of the same name say nothing of another library's class.
+  const bool isForeign = receiver && receiver->type && !receiver->type->record &&
+                         !receiver->type->key.spelling.empty() &&
+                         (belongsToApi(receiver->type->key.spelling) || !saysAny(name, {"bind", "constant", "apply"}));
+  const bool mayUseApi = callee ? callee->mayUseApi : !isForeign && mayBindByName(name);
+  if (const Value& states = variables_[drawState].value; states && !mayUseApi && name.starts_with("Draw"))
+    for (const Part& state : states->parts)
+      noteDraw(state.value);
   // It may keep a buffer, to bind it later.
   const bool mayBind = mayUseApi || (callee && saysAny(name, {"bind", "constant"}));
   std::vector<Value> given;

@@ -58,6 +58,8 @@ struct Site {
   /// In the function where following began: the call that leads there, if any, and its statement.
   SourceRange call;
   SourceRange statement;
+  /// The name of that function.
+  SourceRange function;
   std::size_t depth = 0;
 };
 
