@@ -280,6 +280,22 @@ private:
     return ownPipelines().empty() ? std::nullopt : std::optional(constants);
   }
 
+  /// The text shows root constants in code that was not followed, and those may be the larger.
+  bool hasUntracedConstants(const HostFiles& files) {
+    const HostFacts& facts = program_.factsOf(files.getArrayRef());
+    for (const HostFile* file : files)
+      for (const HostCall& call : file->calls) {
+        const auto isThere = [&](const SourceRange& where) {
+          return where && where.begin == call.where.begin && where.file->path() == call.where.file->path();
+        };
+        if (call.callee == "InitAsConstants" && llvm::none_of(facts.sizes, [&](const HostSize& size) {
+              return isThere(size.where) || isThere(size.inHelper);
+            }))
+          return true;
+      }
+    return false;
+  }
+
   /// By where they stand. `writes` set the buffer's struct as constants.
   HostSizes nearConstantsFor(const Register& binding, llvm::ArrayRef<HostUse> writes) {
     constexpr HostSizeKind kind = HostSizeKind::RootConstants;
@@ -287,6 +303,8 @@ private:
     for (const HostUse& write : writes)
       files.insert(write.file);
     HostSizes constants = thoseThatMayServe(files, kind, binding);
+    if (!constants.empty() && hasUntracedConstants(files))
+      return {};
     // One root signature may serve a whole engine.
     if (!writes.empty())
       return constants.empty()

@@ -39,7 +39,7 @@ bool isStageWord(llvm::StringRef word) {
 TracedProgram::TracedProgram(Analysis& analysis, const Job& job, SourceStore& store,
                              const Catalog& catalog, bool mayParse)
     : analysis_(analysis), job_(job), store_(store), catalog_(catalog),
-      surroundings_(catalog.surroundingsOf(job.file)), mayParse_(mayParse),
+      surroundings_(catalog.surroundingsOf(job.file, job.isLiteral)), mayParse_(mayParse),
       reads_(analysis.unit, store) {
   loaders_.insert_range(index().shaderNames().loadersOf(job.file));
   if (loaders_.empty())
