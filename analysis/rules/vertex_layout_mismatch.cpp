@@ -12,7 +12,8 @@ void checkVertexLayoutMismatch(const Analysis& analysis, const Context& /*contex
                       .message = fault.message,
                       .related = {{fault.hostWhere, "C++ says so here"}},
                       .owner = fault.hostWhere,
-.about = feed->shader->name + " " + fault.about};
+                      .about = feed->shader->name + " " + fault.about,
+                      .correction = fault.correction};
       if (fault.isHarmless)
         finding.message += "; the shader does not take those bytes";
       if (fault.otherWhere)

@@ -52,7 +52,8 @@ struct Mesh {
 
 TEST(VertexLayouts, ASoundOneMatchesItsStruct) {
   EXPECT_EQ(Mesh().warnings(), "");
-  const nlohmann::json rows = Sandbox(Mesh().files()).run("pairs --format json .").json().at("vertexLayouts");
+  const nlohmann::json rows =
+      Sandbox(Mesh().files()).run("pairs --format json .").json().at("vertexLayouts");
   ASSERT_EQ(rows.size(), 1U);
   EXPECT_EQ(rows[0].at("verdict"), "matches");
   EXPECT_EQ(rows[0].at("vertices"), "'Vertex', stride 40");
@@ -63,8 +64,15 @@ TEST(VertexLayouts, FindsAWrongOffset) {
   EXPECT_EQ(Mesh{.normal = "DXGI_FORMAT_R32G32B32_FLOAT, 0, 4 * sizeof(float)"}.warnings(),
             "vertex-layout-mismatch: NORMAL of the vertex layout (mesh.cpp:7) has offset 16, which "
             "is 4 bytes into 'Vertex::normal'\n");
-  EXPECT_THAT(Mesh{.normal = "DXGI_FORMAT_R32G32B32_FLOAT, 0, offsetof(Vertex, position)"}.warnings(),
-              HasSubstr("that of 'Vertex::position'; 'Vertex::normal' is at 12"));
+  EXPECT_THAT(
+      Mesh{.normal = "DXGI_FORMAT_R32G32B32_FLOAT, 0, offsetof(Vertex, position)"}.warnings(),
+      HasSubstr("that of 'Vertex::position'; 'Vertex::normal' is at 12"));
+}
+
+TEST(VertexLayouts, AnUnsafeFixCorrectsAnOffset) {
+  const Sandbox sandbox(Mesh{.normal = "DXGI_FORMAT_R32G32B32_FLOAT, 0, 16"}.files());
+  sandbox.run("check --fix --unsafe-fixes .");
+  EXPECT_THAT(sandbox.read("mesh.cpp"), HasSubstr("DXGI_FORMAT_R32G32B32_FLOAT, 0, 12}"));
 }
 
 TEST(VertexLayouts, FindsAFormatThatIsTooShortOrOfAnotherKind) {
@@ -72,35 +80,48 @@ TEST(VertexLayouts, FindsAFormatThatIsTooShortOrOfAnotherKind) {
               HasSubstr("with 3 components, but the shader's 'color' has 4"));
   EXPECT_THAT(Mesh{.color = "DXGI_FORMAT_R8G8B8A8_UNORM, 0, 24"}.warnings(),
               HasSubstr("is R8G8B8A8_UNORM, but 'Vertex::color' is"));
-  EXPECT_THAT(Mesh{.inputs = "float4 position : POSITION; float3 normal : NORMAL; uint4 color : COLOR;"}.warnings(),
-              HasSubstr("gives floats, but the shader's 'color' is of uint"));
+  EXPECT_THAT(
+      Mesh{.inputs = "float4 position : POSITION; float3 normal : NORMAL; uint4 color : COLOR;"}
+          .warnings(),
+      HasSubstr("gives floats, but the shader's 'color' is of uint"));
 }
 
 TEST(VertexLayouts, FindsAStrideThatIsNotTheStructs) {
-  EXPECT_THAT(Mesh{.stride = "36"}.warnings(), HasSubstr("the vertex stride is 36 (mesh.cpp:18), but 'Vertex' takes 40 bytes"));
+  EXPECT_THAT(Mesh{.stride = "36"}.warnings(),
+              HasSubstr("the vertex stride is 36 (mesh.cpp:18), but 'Vertex' takes 40 bytes"));
   EXPECT_EQ(Mesh{.stride = "40"}.warnings(), "");
 }
 
 TEST(VertexLayouts, FindsAnInputThatNothingFeedsUnlessAMacroDecidesIt) {
-  EXPECT_THAT(Mesh{.inputs = "float4 position : POSITION; float3 normal : NORMAL; float4 color : COLOR1;"}.warnings(),
-              HasSubstr("nothing feeds the input 'color': the vertex layout (mesh.cpp:6) has no COLOR1"));
-  EXPECT_EQ(Mesh{.inputs = "float4 position : POSITION; float3 normal : NORMAL; float4 color : COLOR;\n"
-                           "#ifndef RIGID\nuint4 joints : BLENDINDICES;\n#endif\nuint id : SV_VertexID;"}.warnings(), "");
+  EXPECT_THAT(
+      Mesh{.inputs = "float4 position : POSITION; float3 normal : NORMAL; float4 color : COLOR1;"}
+          .warnings(),
+      HasSubstr("nothing feeds the input 'color': the vertex layout (mesh.cpp:6) has no COLOR1"));
+  EXPECT_EQ(Mesh{.inputs =
+                     "float4 position : POSITION; float3 normal : NORMAL; float4 color : COLOR;\n"
+                     "#ifndef RIGID\nuint4 joints : BLENDINDICES;\n#endif\nuint id : SV_VertexID;"}
+                .warnings(),
+            "");
 }
 
 TEST(VertexLayouts, AShaderMayTakeFewerComponents) {
-  EXPECT_EQ((Mesh{.normal = "DXGI_FORMAT_R32G32B32A32_FLOAT, 0, 12", .color = "DXGI_FORMAT_R32G32B32A32_FLOAT, 0, 24"}.warnings()), "");
+  EXPECT_EQ((Mesh{.normal = "DXGI_FORMAT_R32G32B32A32_FLOAT, 0, 12",
+                  .color = "DXGI_FORMAT_R32G32B32A32_FLOAT, 0, 24"}
+                 .warnings()),
+            "");
 }
 
 TEST(VertexLayouts, AnOffsetOfRunTimeIsNotCompared) {
   const Mesh mesh{.normal = "DXGI_FORMAT_R32G32B32_FLOAT, 0, offsetInFile()"};
   EXPECT_EQ(mesh.warnings(), "");
-  EXPECT_THAT(Sandbox(mesh.files()).run("pairs .").out,
-              HasSubstr("vertex layout of VS: not compared, because a number is known only at run time"));
+  EXPECT_THAT(
+      Sandbox(mesh.files()).run("pairs .").out,
+      HasSubstr("vertex layout of VS: not compared, because a number is known only at run time"));
 }
 
 TEST(VertexLayouts, TheByteMapDrawsTheLayoutBesideTheStruct) {
-  const std::string page = Sandbox(Mesh{.stride = "36"}.files()).run("show --format html mesh.hlsl").out;
+  const std::string page =
+      Sandbox(Mesh{.stride = "36"}.files()).run("show --format html mesh.hlsl").out;
   EXPECT_THAT(page, HasSubstr("NORMAL, R32G32B32_FLOAT: offset 12, size 12"));
   EXPECT_THAT(page, HasSubstr("C++ Vertex"));
   EXPECT_THAT(page, HasSubstr("the vertex stride is 36"));

@@ -20,6 +20,13 @@ std::string quoted(const FedElement& element) {
              : element.label;
 }
 
+/// Unset unless a plain number is written there.
+std::optional<TextEdit> numberAt(const SourceRange& where, std::uint64_t old, std::uint64_t right) {
+  return where && where.text() == std::to_string(old)
+             ? std::optional(TextEdit{where, std::to_string(right)})
+             : std::nullopt;
+}
+
 class VertexChecker {
 public:
   VertexChecker(const VertexFeed& feed, Reads& reads) : feed_(feed), reads_(reads) {}
@@ -102,7 +109,8 @@ private:
                                 *stream.stride, shortLocation(stream.strideWhere),
                                 stream.structName, counted(stream.structSize, "byte")),
                          feed_.shader->where, stream.strideWhere, stream.structWhere,
-                         "the vertex is declared here"});
+                         "the vertex is declared here", false,
+                         numberAt(stream.strideWhere, *stream.stride, stream.structSize)});
     // One fault moves all that follow it, or lands on a neighbour, so the first says most.
     const std::size_t before = faults_.size();
     const auto hasFault = [&] {
@@ -146,8 +154,16 @@ private:
   void checkMember(const FedElement& element) {
     if (stream_->members.empty() || element.offset >= stream_->structSize)
       return;
-    const VertexMember* member = stream_->memberAt(element.offset);
     const VertexMember* namesake = namesakeOf(element);
+    const std::size_t before = faults_.size();
+    compareWithMember(element, namesake);
+    if (faults_.size() > before && namesake && namesake->member.offset != element.offset)
+      faults_.back().correction =
+          numberAt(element.offsetWhere, element.offset, namesake->member.offset);
+  }
+
+  void compareWithMember(const FedElement& element, const VertexMember* namesake) {
+    const VertexMember* member = stream_->memberAt(element.offset);
     const std::string hint =
         namesake && namesake != member
             ? format("; {0} is at {1}", nameOf(*namesake), namesake->member.offset)

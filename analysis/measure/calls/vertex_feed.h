@@ -17,6 +17,8 @@ struct FedElement {
   SourceRange where;
   /// Null if the shader does not take it.
   const VertexInput* input = nullptr;
+  /// Unset if it follows the element before it.
+  SourceRange offsetWhere;
 
   std::uint64_t end() const { return offset + format.bytes; }
 };
@@ -60,6 +62,8 @@ struct VertexFault {
   std::string other;
   /// The shader is proved to get no wrong value from it.
   bool isHarmless = false;
+  /// Of the number that is wrong, where it is written as one.
+  std::optional<TextEdit> correction;
 };
 
 /// A vertex layout of the host program, between its structs and a shader's inputs.

@@ -11,7 +11,8 @@ namespace {
 
 class VertexFeeder {
 public:
-  VertexFeeder(Analysis& analysis, TracedProgram& program) : analysis_(analysis), program_(program) {}
+  VertexFeeder(Analysis& analysis, TracedProgram& program)
+      : analysis_(analysis), program_(program) {}
 
   void run() {
     const HostFacts& own = program_.factsOfShader();
@@ -26,13 +27,16 @@ public:
         }
     const ShaderUse unit = program_.ownUse();
     for (const StageFunction& function : analysis_.unit.pipeline->stageFunctions)
-      if (function.stage == Stage::Vertex && !function.inputs.empty() && (!unit.entry || unit.entry == &function) &&
+      if (function.stage == Stage::Vertex && !function.inputs.empty() &&
+          (!unit.entry || unit.entry == &function) &&
           unit.stages.overlaps(Stages::only(Stage::Vertex)))
         addBySemantics(function, fed.contains(&function));
   }
 
 private:
-  bool isForTarget(const HostVertexLayout& layout) const { return layout.isVulkan == analysis_.unit.options.spirv; }
+  bool isForTarget(const HostVertexLayout& layout) const {
+    return layout.isVulkan == analysis_.unit.options.spirv;
+  }
 
   /// Without its streams and faults.
   VertexFeed feedOf(const HostVertexLayout& layout, const StageFunction& shader, bool isTraced) {
@@ -47,14 +51,18 @@ private:
       if (feed.unknown)
         return feed;
       // Direct3D aligns an element to its own size, but to no more than 4 bytes.
-      const std::uint64_t offset = element.offset ? program_.valueOf(*element.offset, feed.unknown)
-                                                  : llvm::alignTo(ends[stream], std::min<std::uint64_t>(stored->bytes, 4));
+      const std::uint64_t offset =
+          element.offset ? program_.valueOf(*element.offset, feed.unknown)
+                         : llvm::alignTo(ends[stream], std::min<std::uint64_t>(stored->bytes, 4));
       ends[stream] = offset + stored->bytes;
       const auto input = llvm::find_if(shader.inputs, [&](const VertexInput& one) {
-        return layout.isVulkan ? one.location == index : one.semantic == element.semantic && one.index == index;
+        return layout.isVulkan ? one.location == index
+                               : one.semantic == element.semantic && one.index == index;
       });
-      feed.elements.push_back({labelOf(element.semantic, index), element.semantic, *stored, stream, offset, element.where,
-                               input == shader.inputs.end() ? nullptr : &*input});
+      feed.elements.push_back(
+          {labelOf(element.semantic, index), element.semantic, *stored, stream, offset,
+           element.where, input == shader.inputs.end() ? nullptr : &*input,
+           element.offset ? program_.kept(element.offset->where) : SourceRange()});
     }
     return feed;
   }
@@ -67,7 +75,8 @@ private:
       for (FedElement& element : feed.elements)
         element.where = program_.kept(element.where);
       feed.where = program_.kept(feed.where);
-      if (!feed.where || llvm::any_of(feed.elements, [](const FedElement& one) { return !one.where; }))
+      if (!feed.where ||
+          llvm::any_of(feed.elements, [](const FedElement& one) { return !one.where; }))
         return;
       feed.faults = faultsOf(feed, program_.reads());
     }
@@ -76,7 +85,8 @@ private:
       const auto isSameElement = [](const FedElement& first, const FedElement& second) {
         return first.where == second.where && first.label == second.label;
       };
-      return other->shader == feed.shader && other->where == feed.where && other->faults.size() >= feed.faults.size() &&
+      return other->shader == feed.shader && other->where == feed.where &&
+             other->faults.size() >= feed.faults.size() &&
              llvm::equal(other->elements, feed.elements, isSameElement);
     };
     if (feed.where && llvm::none_of(analysis_.vertexFeeds, isSame))
@@ -88,19 +98,30 @@ private:
     if (analysis_.unit.options.spirv)
       return;
     std::vector<std::pair<VertexFeed, const HostVertexLayout*>> found;
-    const HostFacts& facts = program_.factsOf(program_.filesAtHome(ApiTopic::Vertices).getArrayRef());
+    const HostFacts& facts =
+        program_.factsOf(program_.filesAtHome(ApiTopic::Vertices).getArrayRef());
     for (const HostVertexLayout& layout : facts.vertexLayouts) {
-      if (layout.isVulkan || llvm::any_of(layout.shaders, [&](const HostShader& one) { return program_.isKnown(one); }) ||
-          llvm::any_of(analysis_.vertexFeeds, [&](const auto& one) { return one->shader == &shader && one->where == layout.where; }) ||
+      if (layout.isVulkan ||
+          llvm::any_of(layout.shaders,
+                       [&](const HostShader& one) { return program_.isKnown(one); }) ||
+          llvm::any_of(analysis_.vertexFeeds,
+                       [&](const auto& one) {
+                         return one->shader == &shader && one->where == layout.where;
+                       }) ||
           !llvm::all_of(shader.inputs, [&](const VertexInput& input) {
-            return llvm::is_contained(llvm::map_range(layout.elements, std::mem_fn(&HostVertexElement::semantic)), input.semantic);
+            return llvm::is_contained(
+                llvm::map_range(layout.elements, std::mem_fn(&HostVertexElement::semantic)),
+                input.semantic);
           }))
         continue;
       VertexFeed feed = feedOf(layout, shader, false);
-      if (!feed.unknown && llvm::count_if(feed.elements, std::mem_fn(&FedElement::input)) == std::ssize(shader.inputs))
+      if (!feed.unknown && llvm::count_if(feed.elements, std::mem_fn(&FedElement::input)) ==
+                               std::ssize(shader.inputs))
         found.emplace_back(std::move(feed), &layout);
     }
-    const auto hasMore = [&](const auto& one) { return one.first.elements.size() > shader.inputs.size(); };
+    const auto hasMore = [&](const auto& one) {
+      return one.first.elements.size() > shader.inputs.size();
+    };
     if (isFed || !llvm::all_of(found, hasMore) || found.size() > 1)
       std::erase_if(found, hasMore);
     for (auto& [feed, layout] : found) {
@@ -114,8 +135,10 @@ private:
 
   bool isOwnProgram(const HostVertexLayout& layout) const {
     const HostFile* file = program_.index().fileAt(layout.where.file->path());
-    return file && (program_.loaders().contains(file) || program_.surroundings().isHomeSmall ||
-                    (!program_.loaders().empty() && !program_.index().shaderNames().loadsShaders(*file) && layout.streams.empty()));
+    return file &&
+           (program_.loaders().contains(file) || program_.surroundings().isHomeSmall ||
+            (!program_.loaders().empty() && !program_.index().shaderNames().loadsShaders(*file) &&
+             layout.streams.empty()));
   }
 
   Analysis& analysis_;
