@@ -29,7 +29,8 @@ public:
     outputs_.clear();
     if (tokens_.is(declaration.suffix.end + 1, ":"))
       outputs_.push_back(declaration.suffix.end + 2);
-    else if (!hasGroup && !tokens_.is(declaration.type.begin, "void") && !addOutputs(declaration.type))
+    else if (!hasGroup && !tokens_.is(declaration.type.begin, "void") &&
+             !addOutputs(declaration.type))
       return std::nullopt;
     if (!hasGroup && outputs_.empty() && !mayHaveSemantics(declaration.suffix))
       return std::nullopt;
@@ -40,12 +41,17 @@ public:
       return std::nullopt;
     function_.name = outline_.qualifiedName(id);
     function_.where = outline_.siteOf(id).name;
-    function_.inputsMayVary |= hasDirective({declaration.suffix.begin - 1, declaration.suffix.end + 1});
+    function_.inputsMayVary |=
+        hasDirective({declaration.suffix.begin - 1, declaration.suffix.end + 1});
     if (hasGroup)
-      function_.stage = findAttribute(tokens_, declaration, "outputtopology") ? Stage::Mesh : Stage::Compute;
+      function_.stage =
+          findAttribute(tokens_, declaration, "outputtopology") ? Stage::Mesh : Stage::Compute;
     else if (gives("SV_Target") || gives("SV_Depth"))
       function_.stage = Stage::Pixel;
     else if (gives("SV_Position") && !findAttribute(tokens_, declaration, "domain"))
+      function_.stage = Stage::Vertex;
+    // One that feeds a geometry or hull shader need give no position.
+    else if (function_.name.starts_with("VS") || function_.name.ends_with("VS"))
       function_.stage = Stage::Vertex;
     return std::move(function_);
   }
@@ -126,7 +132,8 @@ private:
     if (!outline_.is(type, DeclarationKind::Record) || depth == deepestInput)
       return false;
     // Those of a base come first.
-    function_.inputsMayVary |= hasDirective(outline_[type].statement) || !outline_[type].suffix.empty();
+    function_.inputsMayVary |=
+        hasDirective(outline_[type].statement) || !outline_[type].suffix.empty();
     bool hasAll = true;
     outline_.forEachChild(type, [&](DeclarationId field) {
       hasAll = hasAll && function_.inputs.size() <= mostInputs &&
@@ -149,12 +156,15 @@ private:
     if (const auto location = findAttribute(tokens_, declaration, "location"))
       nextLocation_ = literalIn(tokens_, *location);
     std::optional<std::uint32_t> count =
-        tokens_.is(declaration.name + 1, "[") ? literalIn(tokens_, tokens_.inside(declaration.name + 1)) : 1U;
-    const auto numeric = parseNumericName(tokens_.is(type.begin, "matrix") && type.end == type.begin + 1
-                                              ? "float4x4"
-                                              : tokens_.text(type.begin));
+        tokens_.is(declaration.name + 1, "[")
+            ? literalIn(tokens_, tokens_.inside(declaration.name + 1))
+            : 1U;
+    const auto numeric = parseNumericName(
+        tokens_.is(type.begin, "matrix") && type.end == type.begin + 1 ? "float4x4"
+                                                                       : tokens_.text(type.begin));
     // Which way round a matrix goes hangs on its orientation.
-    if (numeric && (numeric->shape != Shape::Matrix || numeric->rows == numeric->columns) && count) {
+    if (numeric && (numeric->shape != Shape::Matrix || numeric->rows == numeric->columns) &&
+        count) {
       input.scalar = numeric->scalar;
       input.components = numeric->columns;
       *count *= numeric->rows;
@@ -162,7 +172,8 @@ private:
     for (std::uint32_t row = 0; row < count.value_or(1) && row < mostInputs; ++row, ++input.index) {
       input.location = nextLocation_;
       function_.inputs.push_back(input);
-      nextLocation_ = nextLocation_ && input.components != 0 ? std::optional(*nextLocation_ + 1) : std::nullopt;
+      nextLocation_ =
+          nextLocation_ && input.components != 0 ? std::optional(*nextLocation_ + 1) : std::nullopt;
     }
   }
 
@@ -177,7 +188,8 @@ private:
 } // namespace
 
 std::optional<std::uint32_t> literalIn(const Tokens& tokens, TokenSpan span) {
-  const auto number = span.end == span.begin + 1 ? parseIntegerLiteral(tokens.text(span.begin)) : std::nullopt;
+  const auto number =
+      span.end == span.begin + 1 ? parseIntegerLiteral(tokens.text(span.begin)) : std::nullopt;
   return number ? std::optional(static_cast<std::uint32_t>(*number)) : std::nullopt;
 }
 

@@ -32,7 +32,8 @@ ShaderNames::ShaderNames(const FileTree& tree,
     const std::string name = llvm::sys::path::filename(file.path).lower();
     byName_[name].push_back(&file);
     byName_[llvm::sys::path::stem(name)].push_back(&file);
-    for (llvm::StringRef folder = file.path; !(folder = llvm::sys::path::parent_path(folder)).empty();)
+    for (llvm::StringRef folder = file.path;
+         !(folder = llvm::sys::path::parent_path(folder)).empty();)
       ++counts_[folder];
   }
   for (const auto& file : files) {
@@ -62,8 +63,9 @@ ShaderNames::Match ShaderNames::meaningOf(llvm::StringRef text, llvm::StringRef 
     name = llvm::sys::path::stem(name);
   Match match;
   auto found = byName_.find(name.lower());
-  if (const std::size_t cut = name.find_last_of("_.");
-      found == byName_.end() && isCompiled && cut != llvm::StringRef::npos && !isOfKind(name, loadedKinds)) {
+  if (const std::size_t cut = name.find_last_of("_."); found == byName_.end() && isCompiled &&
+                                                       cut != llvm::StringRef::npos &&
+                                                       !isOfKind(name, loadedKinds)) {
     found = byName_.find(name.take_front(cut).lower());
     match.suffix = name.substr(cut + 1);
   }
@@ -71,7 +73,8 @@ ShaderNames::Match ShaderNames::meaningOf(llvm::StringRef text, llvm::StringRef 
     return {};
   const std::string folder = llvm::sys::path::filename(llvm::sys::path::parent_path(text)).lower();
   const auto rankOf = [&](const ListedFile* file) {
-    const bool isInFolder = !folder.empty() && llvm::StringRef(file->path).contains_insensitive("/" + folder + "/");
+    const bool isInFolder =
+        !folder.empty() && llvm::StringRef(file->path).contains_insensitive("/" + folder + "/");
     const std::size_t shared = sharedFolders(file->path, from);
     return isFolderOfOutput(folder) ? std::pair(shared, std::size_t{isInFolder})
                                     : std::pair(std::size_t{isInFolder}, shared);
@@ -80,14 +83,18 @@ ShaderNames::Match ShaderNames::meaningOf(llvm::StringRef text, llvm::StringRef 
   for (const ListedFile* file : found->second)
     if (rankOf(file) == best)
       match.paths.push_back(file->canonical());
-  if (isFolderOfOutput(folder) ? match.paths.size() > 1 : best.first == 0)
+  // A folder of its own, as "computeshader/", is there once for each language.
+  const bool isOwnFolder = best.second != 0 && !llvm::StringRef(folder).ends_with("shaders") &&
+                           folder != "shader" && folder != "hlsl";
+  if (isFolderOfOutput(folder) ? match.paths.size() > 1 && !isOwnFolder : best.first == 0)
     return {};
   return match;
 }
 
 llvm::ArrayRef<const HostFile*> ShaderNames::loadersOf(llvm::StringRef shader) const {
   const auto found = loaders_.find(shader);
-  return found == loaders_.end() ? llvm::ArrayRef<const HostFile*>() : llvm::ArrayRef(found->second);
+  return found == loaders_.end() ? llvm::ArrayRef<const HostFile*>()
+                                 : llvm::ArrayRef(found->second);
 }
 
 } // namespace hlsl_layout

@@ -229,8 +229,12 @@ bool Run::isWorthFollowing(const Declared& definition, const Name& name, const O
     return statement.tokens.size() <= smallFunction &&
            (!loadsShader || (receiver && !statement.hasType));
   }
-  return statement.tokens.size() <= largeFunction || !name.arguments.empty() ||
-         (receiver && callDepth_ > 1 && !receiver->type) || any([&](const Value& value) {
+  // It may draw with what its caller has set.
+  const Value& states = variables_[drawState].value;
+  const bool hasState = states && !states->parts.empty();
+  return statement.tokens.size() <= (hasState ? hugeFunction : largeFunction) ||
+         !name.arguments.empty() || (receiver && callDepth_ > 1 && !receiver->type) ||
+         any([&](const Value& value) {
            if (is(value, Sort::Record))
              return value->holdsApi || (value->isList && !value->parts.empty()) ||
                     llvm::any_of(value->parts,
@@ -399,11 +403,13 @@ Operand Run::callUnknown(const cpp::Token* token, const Operand* receiver,
   const llvm::StringRef name = token ? token->text : "";
   const Function* head = callee ? callee->head : nullptr;
   // The project's functions of the same name say nothing of another library's class.
-  const bool isForeign = receiver && receiver->type && !receiver->type->record &&
-                         !receiver->type->key.spelling.empty() &&
-                         (belongsToApi(receiver->type->key.spelling) || !saysAny(name, {"bind", "constant", "apply"}));
+  const bool isForeign =
+      receiver && receiver->type && !receiver->type->record &&
+      !receiver->type->key.spelling.empty() &&
+      (belongsToApi(receiver->type->key.spelling) || !saysAny(name, {"bind", "constant", "apply"}));
   const bool mayUseApi = callee ? callee->mayUseApi : !isForeign && mayBindByName(name);
-  if (const Value& states = variables_[drawState].value; states && !mayUseApi && name.starts_with("Draw"))
+  if (const Value& states = variables_[drawState].value;
+      states && !mayUseApi && name.starts_with("Draw"))
     for (const Part& state : states->parts)
       noteDraw(state.value);
   // It may keep a buffer, to bind it later.
