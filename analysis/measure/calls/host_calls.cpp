@@ -11,7 +11,8 @@ namespace hlsl_layout {
 
 void followHostCalls(Analysis& analysis, const Job& job, SourceStore& store, MirrorCaches& caches,
                      HostParsing parsing) {
-  if (parsing == HostParsing::NamedPairs || job.root.empty() || job.unity || !analysis.unit.pipeline)
+  if (parsing == HostParsing::NamedPairs || job.root.empty() || job.unity ||
+      !analysis.unit.pipeline)
     return;
   const bool takesVertices =
       llvm::any_of(analysis.unit.pipeline->stageFunctions, [](const StageFunction& function) {

@@ -286,9 +286,11 @@ private:
     for (const HostFile* file : files)
       for (const HostCall& call : file->calls) {
         const auto isThere = [&](const SourceRange& where) {
-          return where && where.begin == call.where.begin && where.file->path() == call.where.file->path();
+          return where && where.begin == call.where.begin &&
+                 where.file->path() == call.where.file->path();
         };
-        if (call.callee == "InitAsConstants" && llvm::none_of(facts.sizes, [&](const HostSize& size) {
+        if (call.callee == "InitAsConstants" &&
+            llvm::none_of(facts.sizes, [&](const HostSize& size) {
               return isThere(size.where) || isThere(size.inHelper);
             }))
           return true;

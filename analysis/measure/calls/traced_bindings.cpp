@@ -34,7 +34,8 @@ std::vector<HostBinding> BindingFinder::operator()(const Buffer& wanted,
     return {};
   TracedProgram& program =
       program_ ? *program_ : program_.emplace(analysis_, job_, store_, catalog_, mayParse_);
-  const HostBind* bind = soleBindOf(analysis_.buffers[&wanted - analysis_.unit.buffers.data()], program);
+  const HostBind* bind =
+      soleBindOf(analysis_.buffers[&wanted - analysis_.unit.buffers.data()], program);
   const auto isBound = [&](const HostStruct* host) {
     return llvm::any_of(program.factsOf(*host).binds, [&](const HostBind& one) {
       return llvm::is_contained(one.contents, host);

@@ -15,7 +15,8 @@ std::optional<std::uint64_t> offsetIn(const HostType& whole, llvm::StringRef pat
   std::uint64_t offset = 0;
   for (const llvm::StringRef step : llvm::split(path, '.')) {
     const auto [name, subscript] = step.split('[');
-    const auto field = llvm::find_if(type->fields, [&](const HostField& one) { return one.name == name; });
+    const auto field =
+        llvm::find_if(type->fields, [&](const HostField& one) { return one.name == name; });
     if (field == type->fields.end())
       return std::nullopt;
     offset += field->offset;
@@ -132,8 +133,8 @@ std::optional<ShaderUse> TracedProgram::useOf(const HostShader& shader) const {
   if ((!match.suffix.empty() && named.empty() && !isStageWord(match.suffix)) ||
       (own.entry && !named.empty() && !llvm::is_contained(named, own.entry)))
     return std::nullopt;
-  use.entry = own.entry             ? own.entry
-              : named.size() == 1   ? named.front()
+  use.entry = own.entry              ? own.entry
+              : named.size() == 1    ? named.front()
               : possible.size() == 1 ? possible.front()
                                      : nullptr;
   // A unit for one of several entry points need not be the one that the program loads.
@@ -148,8 +149,9 @@ const HostStruct* TracedProgram::structOf(const Mirror& mirror) const {
   if (!mirror.buffer || !mirror.root || mirror.unknown || !mirror.hostWhere)
     return nullptr;
   const Placed& whole = analysis_.buffers[mirror.buffer - analysis_.unit.buffers.data()].placed;
-  const bool fills = mirror.root == &whole || (whole.members.size() == 1 && mirror.root == whole.members.data() &&
-                                               !mirror.root->type().isArray());
+  const bool fills =
+      mirror.root == &whole || (whole.members.size() == 1 && mirror.root == whole.members.data() &&
+                                !mirror.root->type().isArray());
   const HostFile* file = index().fileAt(mirror.hostWhere.file->path());
   if (!fills || !file || mirror.language != HostLanguage::Cpp)
     return nullptr;
@@ -179,8 +181,9 @@ std::shared_ptr<const HostLayout> TracedProgram::layoutOf(const HostTypeName& na
   // As an array's element, a type is read wherever it is declared.
   std::shared_ptr<const HostLayout> layout =
       name.host ? index().layoutOf(*name.host, *job_.settings, store_, mayParse_)
-                : index().layoutOf({.file = name.file, .type = name.spelling + "[1]", .isInFileItself = true},
-                                   *job_.settings, store_, mayParse_);
+                : index().layoutOf(
+                      {.file = name.file, .type = name.spelling + "[1]", .isInFileItself = true},
+                      *job_.settings, store_, mayParse_);
   analysis_.awaitsHost |= !layout;
   return layout;
 }
@@ -201,10 +204,12 @@ cpp::Operand TracedProgram::evaluate(const HostNumber& number, std::optional<Unk
   } else if (number.form == Form::Operation) {
     const cpp::Operand first = evaluate(number.operands[0], unknown);
     const cpp::Operand second = evaluate(number.operands[1], unknown);
-    return number.operands.size() == 2 ? applied(number.operation, first, second)
-                                       : selected(first, second, evaluate(number.operands[2], unknown));
+    return number.operands.size() == 2
+               ? applied(number.operation, first, second)
+               : selected(first, second, evaluate(number.operands[2], unknown));
   } else if (number.form == Form::Written) {
-    const std::optional<HostValue> written = index().valueOf(number.where, *job_.settings, store_, mayParse_);
+    const std::optional<HostValue> written =
+        index().valueOf(number.where, *job_.settings, store_, mayParse_);
     if (take(written ? written->basis.get() : nullptr, unknown))
       value = written->number;
   } else if (number.form != Form::Unknown && (number.type.host || !number.type.file.empty())) {

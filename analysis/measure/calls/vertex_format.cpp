@@ -11,8 +11,9 @@ std::optional<VertexFormat> vertexFormatNamed(llvm::StringRef enumerator) {
   VertexFormat format{enumerator.str()};
   std::uint64_t bits = 0;
   std::optional<std::uint64_t> common;
-  for (std::uint64_t width = 0; enumerator.size() > 1 && llvm::StringRef("RGBAX").contains(enumerator[0]) &&
-                                llvm::isDigit(enumerator[1]);
+  for (std::uint64_t width = 0;
+       enumerator.size() > 1 && llvm::StringRef("RGBAX").contains(enumerator[0]) &&
+       llvm::isDigit(enumerator[1]);
        ++format.components) {
     enumerator = enumerator.drop_front();
     if (enumerator.consumeInteger(10, width) || width > 64)
@@ -21,7 +22,8 @@ std::optional<VertexFormat> vertexFormatNamed(llvm::StringRef enumerator) {
     common = common.value_or(width) == width ? width : 0;
   }
   const auto says = [&](llvm::StringRef word) { return enumerator.contains_insensitive(word); };
-  if (bits == 0 || bits % 8 != 0 || !(says("float") || says("norm") || says("scaled") || says("int")))
+  if (bits == 0 || bits % 8 != 0 ||
+      !(says("float") || says("norm") || says("scaled") || says("int")))
     return std::nullopt;
   format.kind = says("float") ? VertexFormat::Kind::Float
                 : says("int") ? VertexFormat::Kind::Integer

@@ -13,14 +13,17 @@ namespace {
 
 std::uint8_t topicOf(ApiKind kind) {
   using enum ApiKind;
-  const auto isAny = [&](std::initializer_list<ApiKind> kinds) { return llvm::is_contained(kinds, kind); };
+  const auto isAny = [&](std::initializer_list<ApiKind> kinds) {
+    return llvm::is_contained(kinds, kind);
+  };
   return static_cast<std::uint8_t>(
-      isRootPart(kind)                                        ? ApiTopic::RootParameters
-      : isAny({PushRange, PushConstants})                     ? ApiTopic::PushConstants
-      : isAny({RayConfig})                                    ? ApiTopic::RayConfig
-      : isAny({BufferDescription, ConstantView, StridedView, CommandSignature}) ? ApiTopic::BufferSizes
+      isRootPart(kind)                    ? ApiTopic::RootParameters
+      : isAny({PushRange, PushConstants}) ? ApiTopic::PushConstants
+      : isAny({RayConfig})                ? ApiTopic::RayConfig
+      : isAny({BufferDescription, ConstantView, StridedView, CommandSignature})
+          ? ApiTopic::BufferSizes
       : isAny({VertexElement, VertexAttribute, VertexView, BindVertices}) ? ApiTopic::Vertices
-                                                              : ApiTopic::Other);
+                                                                          : ApiTopic::Other);
 }
 
 struct ApiTable {

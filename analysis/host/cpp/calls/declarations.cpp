@@ -72,7 +72,9 @@ Name qualifierOf(const Declared& declared) {
 const Source* Declarations::sourceAt(const std::string& path) {
   const auto [known, isNew] = sources_.try_emplace(path);
   Source& source = known->second;
-  if (isNew && (source.context = contextOf_(path)))
+  if (isNew)
+    source.context = contextOf_(path);
+  if (isNew && source.context)
     for (const auto [index, entry] : llvm::enumerate(source.translation().entries))
       if (entry.statement->form == cpp::Form::Function && !entry.isStandIn)
         source.functions[entry.statement->name()].push_back(static_cast<std::uint32_t>(index));

@@ -12,14 +12,18 @@ std::string keyFor(const SourceRange& where) {
 }
 
 std::string keyFor(const HostNumber& number) {
-  std::string key = format("({0} {1} {2} {3} {4} {5}", static_cast<int>(number.form), number.constant,
-                           static_cast<const void*>(number.type.host), number.type.spelling,
-                           number.member, static_cast<int>(number.operation));
+  std::string key = format("({0} {1} {2} {3} {4} {5}", static_cast<int>(number.form),
+                           number.constant, static_cast<const void*>(number.type.host),
+                           number.type.spelling, number.member, static_cast<int>(number.operation));
   if (number.form == HostNumber::Form::Written)
     key += keyFor(number.where);
   for (const HostNumber& operand : number.operands)
     key += keyFor(operand);
   return key + ")";
+}
+
+std::string keyFor(const HostSize& size) {
+  return keyFor(size.inHelper ? size.inHelper : size.where) + keyFor(size.size) + keyFor(size.slot);
 }
 
 void addSizedStructs(const HostNumber& number, std::vector<const HostStruct*>& structs) {
@@ -67,7 +71,8 @@ HostFacts Linker::link() && {
         return (is(value, Sort::Record) || is(value, Sort::Choice)) &&
                llvm::any_of(value->parts, [&](const Part& part) { return self(self, part.value); });
       };
-      if (llvm::any_of(stores, [&](const Store& store) { return isWorthIt(isWorthIt, store.value); }))
+      if (llvm::any_of(stores,
+                       [&](const Store& store) { return isWorthIt(isWorthIt, store.value); }))
         stores_.want(key);
     }
   forEach(Event::Kind::Descriptor, [&](const Event& event) {
@@ -85,8 +90,9 @@ HostFacts Linker::link() && {
       addDescriptor(call, event.value->site, nullptr);
     if (kind == ApiKind::MakePipeline || kind == ApiKind::MakeVulkanPipeline) {
       const Reading description = call["description"];
-      for (const Reading& one : stores_.elementsOf(description, {isList(description.value) ? nullptr : integer(1)})
-                                    .value_or(std::vector<Reading>()))
+      for (const Reading& one :
+           stores_.elementsOf(description, {isList(description.value) ? nullptr : integer(1)})
+               .value_or(std::vector<Reading>()))
         addPipeline(one);
     }
     if (kind == ApiKind::MakeInputLayout)
@@ -121,7 +127,7 @@ HostFacts Linker::link() && {
   });
   addBinds();
   for (HostSize& size : facts_.sizes)
-    size.isClaimed = claimed_.contains(keyFor(size.inHelper ? size.inHelper : size.where) + keyFor(size.size) + keyFor(size.slot));
+    size.isClaimed = claimed_.contains(keyFor(size));
   return std::move(facts_);
 }
 

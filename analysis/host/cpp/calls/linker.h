@@ -78,6 +78,8 @@ private:
 /// A place or a number as a part of a key.
 std::string keyFor(const SourceRange& where);
 std::string keyFor(const HostNumber& number);
+/// The same whichever function has led to it.
+std::string keyFor(const HostSize& size);
 /// The structs whose size it takes.
 void addSizedStructs(const HostNumber& number, std::vector<const HostStruct*>& structs);
 /// By the start of a name such as "PSSetShader".

@@ -91,7 +91,7 @@ HostBind Linker::bindOf(const Value& call) {
                 .contents = contentsOf(reading["buffer"].value),
                 .slot = stores_.numberOf(reading["slot"]),
                 .stages = stagesOfCall(call->text),
-.function = site.function ? std::string(site.function.text()) : ""};
+                .function = site.function ? std::string(site.function.text()) : ""};
   if (reading.api->kind != ApiKind::BindRoot)
     return bind;
   bind.isOfSignature = true;

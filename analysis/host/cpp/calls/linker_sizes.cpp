@@ -350,8 +350,7 @@ void Linker::addPipeline(std::vector<HostShader> shaders, std::optional<Signatur
   if (shaders.empty() || !signature)
     return;
   for (const HostSize& size : signature->room.parameters)
-    claimed_.insert(keyFor(size.inHelper ? size.inHelper : size.where) + keyFor(size.size) +
-                    keyFor(size.slot));
+    claimed_.insert(keyFor(size));
   facts_.pipelines.emplace_back(std::move(signature->room)).shaders = std::move(shaders);
 }
 

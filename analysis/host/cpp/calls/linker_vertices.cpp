@@ -27,7 +27,8 @@ std::optional<std::size_t> Linker::addLayout(const Reading& elements, const Read
   HostVertexLayout layout{.streams = streams.vec()};
   std::string key;
   for (const Reading& one : *all) {
-    const Reading element = is(one.value, Sort::Stored) ? Reading::of(stores_.soleOf(one.value)) : one;
+    const Reading element =
+        is(one.value, Sort::Stored) ? Reading::of(stores_.soleOf(one.value)) : one;
     const Value semantic = element["semantic"].value;
     const Value format = element["format"].value;
     layout.isVulkan = element.api && element.api->kind == ApiKind::VertexAttribute;
@@ -35,13 +36,15 @@ std::optional<std::size_t> Linker::addLayout(const Reading& elements, const Read
         (!layout.isVulkan && !is(semantic, Sort::Text)))
       return std::nullopt;
     const Reading offset = element["offset"];
-    const bool follows = !layout.isVulkan && (integerIn(offset.value) == UINT32_MAX || integerIn(offset.value) == -1);
+    const bool follows = !layout.isVulkan &&
+                         (integerIn(offset.value) == UINT32_MAX || integerIn(offset.value) == -1);
     const HostVertexElement& added = layout.elements.emplace_back(HostVertexElement{
-        layout.isVulkan ? "" : llvm::StringRef(semantic->text).upper(), stores_.numberOf(element["index"]),
-        format->words.front(), stores_.numberOf(element["stream"]),
+        layout.isVulkan ? "" : llvm::StringRef(semantic->text).upper(),
+        stores_.numberOf(element["index"]), format->words.front(),
+        stores_.numberOf(element["stream"]),
         follows ? std::nullopt : std::optional(stores_.numberOf(offset)), format->where});
-    key += keyFor(added.where) + added.semantic + keyFor(added.index) + keyFor(added.stream) +
-           (added.offset ? keyFor(*added.offset) : "");
+    key += llvm::join_items(" ", keyFor(added.where), added.semantic, keyFor(added.index),
+                            keyFor(added.stream), added.offset ? keyFor(*added.offset) : "");
   }
   for (const HostVertexStream& stream : streams)
     key += keyForStream(stream);
@@ -56,8 +59,9 @@ std::optional<std::size_t> Linker::addLayout(const Reading& elements, const Read
 std::optional<std::size_t> Linker::addLayoutOfPipeline(const Reading& description) {
   std::vector<HostVertexStream> streams;
   if (description["streams"].isSet)
-    for (const Reading& stream : stores_.elementsOf(description["streams"], description["streamCount"])
-                                     .value_or(std::vector<Reading>()))
+    for (const Reading& stream :
+         stores_.elementsOf(description["streams"], description["streamCount"])
+             .value_or(std::vector<Reading>()))
       streams.push_back(streamOf(stream));
   return addLayout(description["elements"], description["count"], streams);
 }
@@ -68,9 +72,12 @@ std::optional<std::size_t> Linker::addLayoutOf(const Value& call) {
     return addLayoutOfPipeline(reading["description"]);
   const std::optional<std::size_t> layout = addLayout(reading["elements"], reading["count"]);
   if (layout)
-    for (HostShader& shader : stores_.shadersOf(reading["shaders"].value, Stages::only(Stage::Vertex))) {
+    for (HostShader& shader :
+         stores_.shadersOf(reading["shaders"].value, Stages::only(Stage::Vertex))) {
       std::vector<HostShader>& shaders = facts_.vertexLayouts[*layout].shaders;
-      if (llvm::none_of(shaders, [&](const HostShader& known) { return known.where == shader.where && known.words == shader.words; }))
+      if (llvm::none_of(shaders, [&](const HostShader& known) {
+            return known.where == shader.where && known.words == shader.words;
+          }))
         shaders.push_back(std::move(shader));
     }
   return layout;
@@ -93,7 +100,9 @@ void Linker::addVertexDraw(const Value& state) {
     HostVertexStream stream = streamOf(Reading::of(part.value));
     std::vector<HostVertexStream>& streams = facts_.vertexLayouts[**layouts.begin()].streams;
     if (stream.stride.form != HostNumber::Form::Unknown &&
-        llvm::none_of(streams, [&](const HostVertexStream& known) { return keyForStream(known) == keyForStream(stream); }))
+        llvm::none_of(streams, [&](const HostVertexStream& known) {
+          return keyForStream(known) == keyForStream(stream);
+        }))
       streams.push_back(std::move(stream));
   }
 }

@@ -140,6 +140,7 @@ private:
   void forget(cpp::Tokens tokens);
 
   // run_calls.cpp
+  std::vector<Value> objectsOf(const Operands& arguments) const;
   Operand call(const Node& node);
   Operand callFunction(const Node& node, Operands& arguments);
   Operand callMethod(const Node& node, Operand receiver, Operands& arguments);

@@ -58,6 +58,14 @@ int fitOf(const Operand& argument, const Node& parameter) {
 
 } // namespace
 
+std::vector<Value> Run::objectsOf(const Operands& arguments) const {
+  std::vector<Value> values;
+  values.reserve(arguments.size());
+  for (const Operand& argument : arguments)
+    values.push_back(object(argument).value);
+  return values;
+}
+
 Operand Run::call(const Node& node) {
   const Node& callee = node.parts[0];
   const bool isMethod = callee.is(Syntax::Member);
@@ -369,9 +377,7 @@ Operand Run::enter(const Declared& definition, const Name& name, const Operand* 
     return all;
   });
   if (!result.value && !result.place) {
-    std::vector<Value> given;
-    for (const Operand& argument : arguments)
-      given.push_back(object(argument).value);
+    const std::vector<Value> given = objectsOf(arguments);
     result.value = shadersAmong(given);
   }
   return result;
@@ -414,9 +420,7 @@ Operand Run::callUnknown(const cpp::Token* token, const Operand* receiver,
       noteDraw(state.value);
   // It may keep a buffer, to bind it later.
   const bool mayBind = mayUseApi || (callee && saysAny(name, {"bind", "constant"}));
-  std::vector<Value> given;
-  for (const Operand& argument : arguments)
-    given.push_back(object(argument).value);
+  const std::vector<Value> given = objectsOf(arguments);
   Value shaders = shadersAmong(given);
   const Value own = receiver && receiver->place ? read(*receiver->place) : nullptr;
   if (!shaders && (arguments.empty() || name == "read"))

@@ -36,7 +36,8 @@ std::optional<Operand> Run::callLibrary(const Node& node, Operands& arguments) {
   if (isAny({"size", "_countof", "countof", "ARRAYSIZE", "_ARRAYSIZE", "ARRAY_SIZE"}, 1))
     return Operand{lengthOf(object(arguments[0]), node.token)};
   if (isAny({"max", "min"}, 2)) {
-    const Value isLess = calculated(cpp::Operator::Less, arguments[0].value, arguments[1].value, {});
+    const Value isLess =
+        calculated(cpp::Operator::Less, arguments[0].value, arguments[1].value, {});
     const Value& then = arguments[name == "max" ? 1 : 0].value;
     const Value& otherwise = arguments[name == "max" ? 0 : 1].value;
     return Operand{!is(isLess, Sort::Integer) ? chosen(isLess, then, otherwise)
@@ -45,8 +46,8 @@ std::optional<Operand> Run::callLibrary(const Node& node, Operands& arguments) {
   }
   if (isAny({"ZeroMemory", "RtlZeroMemory", "SecureZeroMemory"}, 2) || isAny({"memset"}, 3)) {
     if (const Operand target = pointee(arguments[0]); target.place)
-      set(target.place->variable,
-          withPart(variables_[target.place->variable].value, target.place->path, cleared(target), {}));
+      set(target.place->variable, withPart(variables_[target.place->variable].value,
+                                           target.place->path, cleared(target), {}));
     return Operand();
   }
   if (isAny({"memcpy", "memmove", "CopyMemory"}, 3) || isAny({"memcpy_s"}, 4)) {
@@ -87,7 +88,8 @@ std::optional<Operand> Run::callListMethod(const Node& node, const Operand& list
       elements.push_back({"", partOf(list.value, std::to_string(index))});
     elements.push_back({"", added});
     // Where the way here is not sure, the list is lost, and this is all that is seen of the part.
-    if (is(added, Sort::Record) && added->api && isRootPart(added->api->kind) && name == "push_back")
+    if (is(added, Sort::Record) && added->api && isRootPart(added->api->kind) &&
+        name == "push_back")
       noteDescriptors(added);
     write(*list.place, listOf(std::move(elements)), node.token);
     ++last;
@@ -101,8 +103,9 @@ std::optional<Operand> Run::callListMethod(const Node& node, const Operand& list
           node.token);
     return Operand();
   }
-  const Place place =
-      *list.place / Step{name == "front" ? "0" : last >= 0 ? std::to_string(last) : "*back"};
+  const Place place = *list.place / Step{name == "front" ? "0"
+                                         : last >= 0     ? std::to_string(last)
+                                                         : "*back"};
   return Operand{read(place), element, place};
 }
 

@@ -244,7 +244,8 @@ Value Run::enumeratorOf(const Declared& enumerator) {
         continue;
       if (one.front().doubt != frame().doubt)
         return Operand();
-      if (one = one.drop_front(); take(one, "="))
+      one = one.drop_front();
+      if (take(one, "="))
         return Operand{calculated(cpp::Operator::Add, evaluate(parseExpression(one)).value,
                                   integer(after), {})};
       ++after;

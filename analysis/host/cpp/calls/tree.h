@@ -111,7 +111,8 @@ std::vector<Node> parseParameters(cpp::Tokens tokens, std::size_t depth = 0);
 
 inline constexpr std::size_t deepestTree = 64;
 
-/// What the bracket at the front of `tokens` holds. They go on after its partner, or else are empty.
+/// What the bracket at the front of `tokens` holds. They go on after its partner, or else are
+/// empty.
 cpp::Tokens takeGroup(cpp::Tokens& tokens);
 inline void skipGroup(cpp::Tokens& tokens) {
   static_cast<void>(takeGroup(tokens));

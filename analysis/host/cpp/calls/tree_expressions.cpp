@@ -184,8 +184,8 @@ private:
       const cpp::Token* sign = rest_.data();
       if (sign->is('(')) {
         const cpp::Token* callee = node.is(Syntax::Name) ? &node.name.tokens.back() : node.token;
-        node = nodeOf(Syntax::Call, callee && callee->isName() ? callee : node.token,
-                      std::move(node));
+        node =
+            nodeOf(Syntax::Call, callee && callee->isName() ? callee : node.token, std::move(node));
         for (Node& argument : parseList(takeGroup(rest_), depth_))
           node.parts.push_back(std::move(argument));
       } else if (sign->is('[')) {

@@ -10,8 +10,9 @@ namespace {
 /// A word that says nothing of the type, such as `static` or SAL's `_In_`.
 bool isSpecifier(llvm::StringRef word) {
   return llvm::is_contained({"const", "constexpr", "static", "inline", "extern", "volatile",
-                             "mutable", "typename", "struct", "class", "enum", "virtual", "explicit",
-                             "thread_local", "__forceinline", "__restrict", "alignas", "__declspec"},
+                             "mutable", "typename", "struct", "class", "enum", "virtual",
+                             "explicit", "thread_local", "__forceinline", "__restrict", "alignas",
+                             "__declspec"},
                             word) ||
          (word.size() > 3 && word[0] == '_' && llvm::isUpper(word[1]) && word.back() == '_');
 }

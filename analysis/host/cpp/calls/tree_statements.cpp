@@ -32,7 +32,8 @@ std::optional<Node> declaratorOf(Name type, cpp::Tokens tokens, std::size_t dept
   while (startsWith(tokens, '['))
     variable.parts.push_back(parseExpression(takeGroup(tokens), depth));
   if (startsWith(tokens, '('))
-    variable.parts[0] = {Syntax::Construct, variable.token, {}, {}, parseList(takeGroup(tokens), depth)};
+    variable.parts[0] = {
+        Syntax::Construct, variable.token, {}, {}, parseList(takeGroup(tokens), depth)};
   else if (take(tokens, "=") || startsWith(tokens, '{'))
     variable.parts[0] = parseExpression(std::exchange(tokens, {}), depth);
   return tokens.empty() ? std::optional(std::move(variable)) : std::nullopt;
