@@ -112,6 +112,13 @@ TEST(Rejecting, UndoesAnAcceptance) {
   EXPECT_EQ(sandbox.run("check").status, 0);
 }
 
+TEST(Rejecting, ALocalStructStaysRejectedBelowANewNamesake) {
+  const Sandbox sandbox(localParameters);
+  ASSERT_EQ(sandbox.run("pairs --reject Blur").status, 0);
+  addLocalAbove(sandbox);
+  EXPECT_THAT(sandbox.run("pairs").out, Not(HasSubstr("matches")));
+}
+
 TEST(Rejecting, PointsToTheCommentThatNamesAPair) {
   const Sandbox sandbox(brokenFog);
   editFile(sandbox, fogShaderPath, "", "// hlsl-layout: mirror ../src/fog.h FogConstants\n");

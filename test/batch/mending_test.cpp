@@ -190,6 +190,22 @@ TEST(Mending, MendsAnInferredPairButOnlyWithUnsafeFixes) {
   EXPECT_THAT(sandbox.run("pairs").out, HasSubstr("FogConstants: matches"));
 }
 
+TEST(Mending, CorrectsASizeInACall) {
+  const Sandbox sandbox(R"(//// shaders/pick.hlsl
+    struct Ids { uint mesh; uint material; uint lod; };
+    ConstantBuffer<Ids> ids : register(b1);
+    uint4 main() : SV_Target { return uint4(ids.mesh, ids.material, ids.lod, 0); }
+    //// src/device.cpp
+    void setUp() { CD3DX12_ROOT_PARAMETER all[1]; all[0].InitAsConstants(2, 1); }
+    //// src/pick.cpp
+    struct Ids { unsigned mesh, material, lod; };
+    void draw(Ids ids) { Load("shaders/pick.hlsl"); list->SetGraphicsRoot32BitConstants(0, 3, &ids, 0); })");
+  EXPECT_EQ(sandbox.run("check --fix --fail-on warning").status, 1);
+  const Outcome outcome = sandbox.run(std::string(mendAll) + " --fail-on warning");
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  EXPECT_THAT(sandbox.read("src/device.cpp"), HasSubstr("InitAsConstants(3, 1)"));
+}
+
 TEST(Mending, DoesNotRepackABufferAwayFromItsMirror) {
   const Sandbox sandbox(
       namedPair("float a; float4 b; float c;", "float a; float pad[3]; float b[4]; float c;"));
