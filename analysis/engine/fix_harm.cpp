@@ -67,6 +67,16 @@ const Finding* sameFindingIn(const Analysis& analysis, const Finding& finding) {
   return found == analysis.findings.end() ? nullptr : &*found;
 }
 
+/// A rule may report only the first of several wrong numbers, so that correcting one shows the
+/// next.
+bool isUncovered(const Finding& now, const Analysis& before, const Analysis& after) {
+  return now.correction && llvm::any_of(before.findings, [&](const Finding& old) {
+           return old.rule == now.rule && old.correction &&
+                  old.correction->range.begin != now.correction->range.begin &&
+                  !sameFindingIn(after, old);
+         });
+}
+
 } // namespace
 
 FixPromise promiseOf(Rule fixed, const Fix& fix) {
@@ -176,7 +186,7 @@ std::optional<std::string> harmByMending(const Analysis& before, const Analysis&
     if (now.severity < Severity::Warning || now.rule == Rule::CbufferPadding)
       continue;
     const Finding* old = sameFindingIn(before, now);
-    if (!old || (old->severity < Severity::Warning))
+    if ((!old || old->severity < Severity::Warning) && !isUncovered(now, before, after))
       return format("it would get a {0} finding: {1}", infoOf(now.rule).name, now.message);
   }
   return std::nullopt;
