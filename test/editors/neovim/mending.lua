@@ -14,13 +14,19 @@ end
 harness.test('mends the C++ from the shader', function()
   fix_at('shaders/bloom.hlsl', 'threshold', "Pad C++ 'BloomConstants'")
   harness.await_no_problem("'BloomConstants' and")
-  harness.assert_has(harness.text_of('src/bloom.cpp'), '    float pad0[2];\n    float threshold[3];')
+  harness.assert_has(
+    harness.text_of('src/bloom.cpp'),
+    '    float pad0[2];\n    float threshold[3];'
+  )
 end)
 
 harness.test('mends the C# from the script', function()
   fix_at('tool/Haze.cs', 'Steps', "Add 'Density' to C# 'HazeConstants'")
   harness.await_no_problem('HazeConstants')
-  harness.assert_has(harness.text_of('tool/Haze.cs'), '    public float Density;\n    public int Steps;')
+  harness.assert_has(
+    harness.text_of('tool/Haze.cs'),
+    '    public float Density;\n    public int Steps;'
+  )
 end)
 
 harness.test('accepts a pair from the C++, and rejects it from the shader', function()
