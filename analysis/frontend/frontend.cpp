@@ -142,8 +142,8 @@ std::pair<std::uint64_t, std::uint64_t> Shader::fingerprint() const {
     text += loss.reason + std::to_string(loss.where.begin);
   for (const TokenError& error : source.tokenErrors)
     addNumber(error.at);
-  for (const TokenSpan doubt : source.doubts)
-    addNumber((std::uint64_t{doubt.begin} << 32U) | doubt.end);
+  for (const DoubtedSpan& doubt : source.doubts)
+    addNumber((std::uint64_t{doubt.span.begin} << 32U) | doubt.span.end);
   const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
   return fingerprint_.emplace(hash.high64, hash.low64);
 }

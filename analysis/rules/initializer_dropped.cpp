@@ -6,6 +6,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace hlsl_layout {
 
 void checkInitializerDropped(const Analysis& analysis, const Context& context, Findings& findings) {
@@ -19,7 +21,12 @@ void checkInitializerDropped(const Analysis& analysis, const Context& context, F
     // Unity's scripts and materials set such values by name too.
     const bool isParameter =
         !global.isArray && (isEffect || (context.job.unity && !global.isConst));
-    if (isParameter || !reads.names(global.site.name))
+    // Among declarations that cannot be read, it may be C++ that a missing macro has let in.
+    const bool isAmidUnreadable = llvm::any_of(analysis.unit.problems, [&](const Unknown& problem) {
+      return problem.where.file == global.site.name.file && !problem.missing &&
+             problem.where.file != &analysis.unit.mainFile();
+    });
+    if (isParameter || isAmidUnreadable || !reads.names(global.site.name))
       continue;
     findings.push_back(
         {.where = global.site.name,

@@ -44,6 +44,27 @@ TEST(AbsentInclude, LeavesATotalOpenIfItMayHoldWhatIsCalled) {
   EXPECT_THAT(sandbox.run("check").out, HasSubstr("'main' uses at least 65,536 bytes"));
 }
 
+TEST(AbsentInclude, SparesABufferThatItsMacrosCouldOnlyLeaveOut) {
+  const Sandbox sandbox(R"(#include "sdk.h"
+    #ifndef NO_RASTER
+    cbuffer Whole { float4 whole; };
+    cbuffer Cut { float4 cut;
+    #ifdef WIDE
+      float4 more;
+    #endif
+    };
+    #endif
+    #ifndef PACKED
+    cbuffer Chosen { float4 chosen; };
+    #else
+    cbuffer Chosen { uint chosen; };
+    #endif)");
+  const std::string pairs = sandbox.run("pairs . -- -T ps_6_0").out;
+  EXPECT_THAT(pairs, HasSubstr("Whole: no partner"));
+  EXPECT_THAT(pairs, HasSubstr("Cut: unknown"));
+  EXPECT_THAT(pairs, HasSubstr("a.hlsl:11: Chosen: unknown, because the include"));
+}
+
 TEST(AbsentInclude, IsSaidOnce) {
   const Sandbox sandbox;
   for (const char* name : {"a", "b", "c"})
@@ -100,6 +121,17 @@ TEST(Reach, NamesFilesThatLookLikeShadersAndAreNotRead) {
   EXPECT_EQ(outcome.json().at("unread"), nlohmann::json({"sky.frag", "sky.slang", "water.own"}));
   EXPECT_THAT(outcome.err, HasSubstr("Did not read 3 shaders in another language or format"));
   expectRefusal("//// sky.slang\nimport scene;", "sky.slang");
+}
+
+TEST(Reach, TakesNoVariableOfACppHeaderForAGlobal) {
+  const Sandbox sandbox(R"(#include "tools.h"
+    float4 main() : SV_Target { return level; }
+    //// tools.h
+    const int level = 3;
+    extern "C" void* operator new(size_t) = delete (;)");
+  const Outcome outcome = sandbox.run("check a.hlsl");
+  EXPECT_THAT(outcome.out, HasSubstr("[syntax]"));
+  EXPECT_THAT(outcome.out, Not(HasSubstr("initializer-dropped")));
 }
 
 TEST(Reach, TurnsOnSixteenBitTypesForAShaderThatCannotDoWithout) {

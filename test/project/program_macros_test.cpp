@@ -37,6 +37,9 @@ TEST(ProgramMacros, ComeFromEachWayToPassThem) {
           R"(Options options; options.Add("COUNT", 4); load(TEXT("blur.hlsl"), "PS", options);)",
           R"(std::map<std::string, std::string> m; m["COUNT"] = "4"; load("blur.hlsl", m);)",
           R"(Desc d; d.path = "blur.hlsl"; d.defines.push_back("COUNT=4"); create(d);)",
+          R"(all.a.path = "other.hlsl"; AddDefine(all.a, L"EXTRA", 1); compile(all.a);
+              all.b.path = "blur.hlsl"; AddDefine(all.b, L"COUNT", 4); AddDefine(all.b, L"N", f(n));
+              compile(all.b);)",
           R"(auto path = find("blur.hlsl"); if (FAILED(compile(path, {{"COUNT", "4"}}))) return;)",
           R"(Row rows[] = {{"other.hlsl", {"COUNT=9"}}, {"blur.hlsl", {"COUNT=4"}}};)",
       })

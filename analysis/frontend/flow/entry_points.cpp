@@ -174,7 +174,8 @@ private:
 /// memory.
 void doubtEntryPoints(Unit& unit, const Preprocessed& source) {
   const bool mayBeSteered = !source.absences.empty() && !source.doubts.empty();
-  const bool mayLoseCode = !llvm::all_of(source.doubts, std::mem_fn(&TokenSpan::empty));
+  const bool mayLoseCode =
+      llvm::any_of(source.doubts, [](const DoubtedSpan& doubt) { return !doubt.span.empty(); });
   for (EntryPoint& entry : unit.entryPoints) {
     if (!source.losses.empty()) {
       entry.unknown = source.causeOfDoubts;

@@ -12,10 +12,16 @@ void DoubtTracker::conditionAsksFor(std::string_view macro) {
 
 void DoubtTracker::open(TokenIndex position, std::string_view possibleGuard) {
   open_.push_back({.begin = position, .possibleGuard = possibleGuard});
-  branch();
+  noteCondition();
 }
 
 void DoubtTracker::branch() {
+  if (!open_.empty())
+    open_.back().hasOtherBranch = true;
+  noteCondition();
+}
+
+void DoubtTracker::noteCondition() {
   if (std::exchange(conditionIsDoubtful_, false) && !open_.empty() &&
       !std::exchange(open_.back().isDoubtful, true))
     ++doubtfulDepth_;
@@ -24,8 +30,10 @@ void DoubtTracker::branch() {
 void DoubtTracker::close(TokenIndex position) {
   if (open_.empty())
     return;
-  if (open_.back().isDoubtful && --doubtfulDepth_ == 0)
-    doubts_.push_back({open_.back().begin, position});
+  if (open_.back().isDoubtful) {
+    --doubtfulDepth_;
+    doubts_.push_back({{open_.back().begin, position}, !open_.back().hasOtherBranch});
+  }
   open_.pop_back();
 }
 
@@ -50,7 +58,7 @@ void DoubtTracker::macroUsed(std::string_view name, bool isInCondition, TokenInd
   if (isInCondition)
     conditionIsDoubtful_ = true;
   else
-    doubts_.push_back({position, position + 1});
+    doubts_.push_back({{position, position + 1}});
 }
 
 } // namespace hlsl_layout

@@ -181,6 +181,7 @@ public:
             clang::SourceLocation) override {
     doubts_.branch();
   }
+  void Else(clang::SourceLocation, clang::SourceLocation) override { doubts_.branch(); }
   void Ifdef(clang::SourceLocation, const clang::Token& name,
              const clang::MacroDefinition&) override {
     askFor(name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/files/source_store.h"
+#include "analysis/frontend/preprocess/doubt_tracker.h"
 #include "analysis/frontend/tokens/tokens.h"
 #include "analysis/model/unit.h"
 
@@ -34,8 +35,8 @@ struct Preprocessed {
   std::vector<Unknown> losses;
   /// The includes that were not found. What they declare is missing, and nothing else.
   std::vector<Unknown> absences;
-  /// Tokens that could have been different but for `causeOfDoubts`, in order.
-  std::vector<TokenSpan> doubts;
+  /// All are for `causeOfDoubts`.
+  std::vector<DoubtedSpan> doubts;
   /// The first loss or absence, or else an include that a harmless stand-in replaced.
   std::optional<Unknown> causeOfDoubts;
   /// A limit was passed, and the tokens mean nothing.

@@ -17,6 +17,25 @@ bool isAboutLength(const std::string& message) {
          message.starts_with("fields must have a constant size");
 }
 
+class SpanSet {
+public:
+  explicit SpanSet(std::vector<TokenSpan> spans) : spans_(std::move(spans)) {
+    std::ranges::sort(spans_, {}, &TokenSpan::begin);
+    for (std::size_t index = 1; index < spans_.size(); ++index)
+      spans_[index].end = std::max(spans_[index].end, spans_[index - 1].end);
+  }
+
+  /// An empty span does if it stands between two tokens of the other.
+  bool overlaps(TokenSpan other) const {
+    const auto after = std::ranges::lower_bound(spans_, other.end, {}, &TokenSpan::begin);
+    return after != spans_.begin() && other.begin < std::prev(after)->end;
+  }
+
+private:
+  /// By their starts, each with the furthest end so far.
+  std::vector<TokenSpan> spans_;
+};
+
 class FaultFinder {
 public:
   FaultFinder(const Outline& outline, const NameLookup& lookup, const Need& need)
@@ -47,16 +66,22 @@ public:
     }
   }
 
-  void addDoubts(std::vector<TokenSpan> doubts, const Unknown& loss) {
-    std::ranges::sort(doubts, {}, &TokenSpan::begin);
-    for (std::size_t index = 1; index < doubts.size(); ++index)
-      doubts[index].end = std::max(doubts[index].end, doubts[index - 1].end);
-    for (DeclarationId id = 0; id < outline_.size(); ++id) {
-      const TokenSpan statement = outline_[id].statement;
-      const auto after = std::ranges::lower_bound(doubts, statement.end, {}, &TokenSpan::begin);
-      if (after != doubts.begin() && statement.begin < std::prev(after)->end)
-        add(id, loss);
+  /// A buffer that may be left out as a whole has its layout all the same, and nothing rests on it.
+  void addDoubts(const std::vector<DoubtedSpan>& doubts, const Unknown& loss) {
+    std::vector<TokenSpan> all;
+    std::vector<TokenSpan> ofBuffers;
+    for (const auto& [span, isOfPresence] : doubts) {
+      all.push_back(span);
+      if (isOfPresence)
+        ofBuffers.insert(ofBuffers.end(), {{span.begin, span.begin}, {span.end, span.end}});
+      else
+        ofBuffers.push_back(span);
     }
+    const SpanSet anywhere(std::move(all));
+    const SpanSet inBuffers(std::move(ofBuffers));
+    for (DeclarationId id = 0; id < outline_.size(); ++id)
+      if ((isBufferOrMember(id) ? inBuffers : anywhere).overlaps(outline_[id].statement))
+        add(id, loss);
   }
 
   /// A length is often no constant only because one that it uses has a fault, which says more.
@@ -97,6 +122,15 @@ private:
       for (const DeclarationId user : users.lookup(pending_.front()))
         add(user, cause);
     }
+  }
+
+  bool isBufferOrMember(DeclarationId id) const {
+    const Declaration& declaration = outline_[id];
+    return declaration.kind == Kind::Block ||
+           (declaration.kind == Kind::Variable && !declaration.isStatic() &&
+            !declaration.isGroupshared &&
+            (outline_.is(declaration.parent, Kind::Block) ||
+             tokens_.role(declaration.type.begin) == WordRole::BufferTemplate));
   }
 
   bool isFileScope(DeclarationId id) const {

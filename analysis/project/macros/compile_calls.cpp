@@ -79,16 +79,23 @@ void addMacrosInString(const Token& string, std::vector<MacroSetting>& macros) {
   }
 }
 
+/// As in `addDefine(shader, "NAME", value)`.
+bool setsMacro(const Token& callee) {
+  return callee.text.ends_with_insensitive("define") || callee.text.ends_with_insensitive("macro");
+}
+
 void addMacrosIn(Tokens tokens, std::vector<MacroSetting>& macros, std::size_t depth = 0) {
   for (std::size_t at = 0; at < tokens.size() && depth < deepestArgument; ++at) {
     if (!tokens[at].is('(') && !tokens[at].is('{'))
       continue;
     const std::size_t end = std::min(cpp::afterGroup(tokens, at), tokens.size() + 1) - 1;
     const std::vector<Tokens> items = cpp::splitAtCommas(tokens.slice(at + 1, end - at - 1));
+    const bool isPair =
+        items.size() == 2 || (items.size() == 3 && at > 0 && setsMacro(tokens[at - 1]));
     at = end;
-    if (const Token* name = items.size() == 2 ? stringIn(items[0]) : nullptr;
+    if (const Token* name = isPair ? stringIn(items[items.size() - 2]) : nullptr;
         name && isIdentifier(contentOf(*name))) {
-      macros.push_back({contentOf(*name).str(), macroValueOf(items[1]), false, name->offset});
+      macros.push_back({contentOf(*name).str(), macroValueOf(items.back()), false, name->offset});
       continue;
     }
     for (const Tokens item : items) {
@@ -179,6 +186,9 @@ private:
     if (at == 0 || at > statement.size() || !statement[at - 1].isName())
       return {.rest = statement};
     const Tokens rest = statement.drop_front(at);
+    if (rest.size() > 2 && rest[0].is('(') && rest[1].isName() && setsMacro(statement[at - 1]) &&
+        cpp::splitAtCommas(rest.drop_front().drop_back()).size() == 3)
+      return {rest[1].text, Effect::Adds, statement.drop_front(at - 1)};
     const bool isDeclared =
         at > 1 && statement[at - 2].text != "::" && statement[0].text != "return";
     const Subject replaced{statement[at - 1].text, Effect::Replaces, rest};
@@ -209,14 +219,17 @@ private:
       statement = statement.drop_front(end);
     }
     const Subject subject = subjectOf(statement);
-    Held held = readExpression(subject.rest);
+    Held held = readExpression(subject.rest, subject.effect == Effect::Adds ? subject.name : "");
     if (subject.effect == Effect::None || isConditional)
       return;
     const auto known = variables_.find(subject.name);
     Held before = known == variables_.end() ? Held() : known->second;
     if (!before.shader && before.macros.empty() && !held.shader && held.macros.empty())
       return;
-    if (subject.effect == Effect::Adds) {
+    // `passes.blur.path = …` starts on another shader of the same variable.
+    const bool startsAnother = held.shader && subject.rest.size() > 2 && !subject.rest[2].is('=') &&
+                               !subject.rest[2].is('(');
+    if (subject.effect == Effect::Adds && !startsAnother) {
       held.shader = held.shader ? held.shader : before.shader;
       held.macros.insert(held.macros.begin(), before.macros.begin(), before.macros.end());
     }
@@ -228,14 +241,14 @@ private:
   }
 
   /// Adds the calls in it, and returns what it holds that has become part of none.
-  Held readExpression(Tokens tokens) {
+  Held readExpression(Tokens tokens, llvm::StringRef addedTo = {}) {
     if (!isTable(tokens))
-      return readCall(tokens);
+      return readCall(tokens, addedTo);
     readRows(tokens, 0);
     return {};
   }
 
-  Held readCall(Tokens tokens) {
+  Held readCall(Tokens tokens, llvm::StringRef addedTo = {}) {
     std::vector<const Token*> shaders;
     for (const Token& token : tokens)
       if (isShaderName(token))
@@ -252,7 +265,7 @@ private:
 
     Held held;
     const bool namesItsOwn = !shaders.empty();
-    for (const Held* variable : variablesIn(tokens)) {
+    for (const Held* variable : variablesIn(tokens, addedTo)) {
       if (held.macros.size() <= mostMacrosOfCall)
         llvm::append_range(held.macros, variable->macros);
       if (variable->shader && !namesItsOwn)
@@ -292,13 +305,14 @@ private:
     }
   }
 
-  std::vector<const Held*> variablesIn(Tokens tokens) const {
+  std::vector<const Held*> variablesIn(Tokens tokens, llvm::StringRef except) const {
     std::vector<const Held*> found;
     llvm::DenseSet<const Held*> seen;
     for (const auto [at, token] : llvm::enumerate(tokens)) {
       const bool isMember = at > 0 && (tokens[at - 1].is('.') || tokens[at - 1].text == "->");
-      const auto known =
-          token.isName() && !isMember ? variables_.find(token.text) : variables_.end();
+      const auto known = token.isName() && !isMember && token.text != except
+                             ? variables_.find(token.text)
+                             : variables_.end();
       if (known != variables_.end() && seen.insert(&known->second).second)
         found.push_back(&known->second);
     }

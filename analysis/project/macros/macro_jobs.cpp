@@ -62,7 +62,8 @@ private:
     return settable_.test(word) && uses_.tested.test(word);
   }
 
-  /// A name alone counts only where the shader tests it, as it may be that of anything.
+  /// A name alone counts only where the shader merely tests it, as it may be that of anything, or
+  /// get its value in a way that was not followed.
   Defines definesOf(const std::vector<MacroSetting>& call) const {
     Defines defines = commonDefines_;
     for (const MacroSetting& macro : call) {
@@ -73,7 +74,8 @@ private:
       } else if (macro.value.empty()) {
         defines.erase(macro.name);
       } else if (!isProfileName(macro.value) &&
-                 (macro.isLone ? isFlag(macro.name) : settable_.test(words_.idOf(macro.name)))) {
+                 (macro.isLone ? isFlag(macro.name) && !uses_.used.test(words_.idOf(macro.name))
+                               : settable_.test(words_.idOf(macro.name)))) {
         defines[macro.name] = macro.value;
       }
     }
@@ -103,7 +105,9 @@ private:
     MacroUses::Names open = settable_;
     for (const Job& job : known)
       for (const auto& [name, value] : job.options.defines)
-        open.reset(words_.idOf(name));
+        if (const WordId word = words_.idOf(name);
+            &job == &known.front() || !uses_.stops.test(word))
+          open.reset(word);
     MacroUses::Names wanted;
     for (const WordId word : open& uses_.shapes)
       if (program_.names(words_[word]) && program_.tests(words_[word]))
@@ -135,6 +139,8 @@ private:
 
   Job guessedFrom(Job job, const Defines& guess, Job::Standing standing) const {
     for (const auto& [name, value] : guess) {
+      if (job.options.defines.contains(name))
+        continue;
       define(job, name, spellingOfGuess(name, value));
       job.unsureMacros.insert(name);
       job.standing = standing;
