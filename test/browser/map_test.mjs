@@ -209,7 +209,7 @@ for (const [name, host] of Object.entries(hosts))
       assert.equal(await styleOf(".bar", "outlineStyle"), "solid");
       assert.notEqual(
         await styleOf(".part", "backgroundColor"),
-        await styleOf(".card", "backgroundColor"),
+        await styleOf("body", "backgroundColor"),
       );
     });
 

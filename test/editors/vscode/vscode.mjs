@@ -129,7 +129,11 @@ export class VsCode {
   async applyFix(title) {
     await this.retry(async (soon) => {
       await this.press("Control+.");
-      await this.see(".action-widget .focused", title, soon);
+      await this.see(".action-widget .monaco-list-row", title, soon);
+      const focused = this.page.locator(".action-widget .focused", { hasText: title });
+      for (let left = 10; left > 0 && (await focused.count()) === 0; --left)
+        await this.press("ArrowDown");
+      await focused.waitFor(soon);
     });
     await this.press("Enter");
   }
