@@ -104,14 +104,19 @@ class Server:
         self.document = {"uri": path.as_uri()}
         self.position = {"line": before.count("\n"), "character": len(before.rpartition("\n")[2])}
         language = LANGUAGES.get(path.suffix, "hlsl")
-        self.send(framed("textDocument/didOpen", {"textDocument": {**self.document, "languageId": language, "text": text}}))
+        self.send(
+            framed("textDocument/didOpen", {"textDocument": {**self.document, "languageId": language, "text": text}})
+        )
 
     def type(self, text: str) -> None:
         self.version += 1
         change = {"range": {"start": self.position, "end": self.position}, "text": text}
         document = {**self.document, "version": self.version}
         self.send(framed("textDocument/didChange", {"textDocument": document, "contentChanges": [change]}))
-        screen = {"start": {**self.position, "character": 0}, "end": {"line": self.position["line"] + 60, "character": 0}}
+        screen = {
+            "start": {**self.position, "character": 0},
+            "end": {"line": self.position["line"] + 60, "character": 0},
+        }
         self.ask("textDocument/inlayHint", {"textDocument": self.document, "range": screen})
         self.ask("textDocument/codeLens", {"textDocument": self.document})
 

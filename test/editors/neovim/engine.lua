@@ -92,7 +92,8 @@ test('says where arguments go', function()
   vim.fn.cursor(1, 12)
   harness.apply_fix('Add -I common to hlsl-layout.json')
   await('the argument', function()
-    return text_of(vim.fn.bufnr('hlsl-layout.json')):find('"args": ["-I", "common"]', 1, true) ~= nil
+    return text_of(vim.fn.bufnr('hlsl-layout.json')):find('"args": ["-I", "common"]', 1, true)
+      ~= nil
   end)
   await_no_problem('lost%.hlsl')
 end)

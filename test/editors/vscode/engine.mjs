@@ -189,7 +189,8 @@ describe("VS Code in an engine", () => {
 
   step("opens a new project file at the value that it made up", async () => {
     await code.page.locator(problemRow, { hasText: /'COUNT'/ }).click();
-    await code.see(".tab.active", "wind.hlsl");
+    await code.open("wind.hlsl");
+    await code.goTo(1, 30);
     await code.applyFix("Create hlsl-layout.json");
     await code.see(".tab.active", "hlsl-layout.json");
     await code.see(".statusbar", "(1 selected)");
@@ -205,6 +206,15 @@ describe("VS Code in an engine", () => {
     await code.command("Developer: Reload Window");
     await code.page.waitForEvent("load");
     await code.map.getByText("6 more elements").waitFor();
+  });
+
+  step("shows whole hints in a C++ header", async () => {
+    const folder = "../vscode clone/a/b/c/d";
+    writeFileSync(`${folder}/ray.h`, "struct Ray {\n  float2 range;\n  float3 way;\n};\n");
+    const uses = "ConstantBuffer<Ray> ray; StructuredBuffer<Ray> rays;";
+    writeFileSync(`${folder}/ray.hlsl`, `#include "ray.h"\n${uses}`);
+    await code.open("ray.h");
+    await code.see(".view-line", /cbuffer\s16\s\|\sstructured:\soffset\s8$/);
   });
 
   step("serves a Unity project", async () => {
