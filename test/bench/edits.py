@@ -5,7 +5,6 @@ import os
 import queue
 import subprocess
 import threading
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -101,7 +100,7 @@ class Server:
         path = self.root / spot.file
         text = path.read_bytes().decode("utf-8-sig")
         before = text[: text.index("{", text.index(spot.function)) + 1]
-        self.document = {"uri": path.as_uri()}
+        self.document: Json = {"uri": path.as_uri()}
         self.position = {"line": before.count("\n"), "character": len(before.rpartition("\n")[2])}
         language = LANGUAGES.get(path.suffix, "hlsl")
         self.send(
