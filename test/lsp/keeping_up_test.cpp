@@ -87,8 +87,10 @@ struct BloomConstants {
 };
 //// src/bloom.cpp
 #include "bloom.h"
-void drawBloom(Device& device, BloomConstants constants) {
+void tick() {
   int frames = 1;
+}
+void drawBloom(Device& device, BloomConstants constants) {
   device.load("bloom.hlsl");
   device.UploadConstants(&constants, sizeof(constants));
 }
@@ -333,6 +335,36 @@ TEST(ServerKeepsUp, WithoutACheckWhereAnEditChangesNoFact) {
   EXPECT_FALSE(isCheckedAfter("scripts/Sparks.cs", "Start() {", "Start() {\n    Log(1);"));
   EXPECT_TRUE(isCheckedAfter("scripts/Sizes.cs", "12", "16"));
   EXPECT_TRUE(isCheckedAfter("shaders/common/fog.h", "// Fog.\n\n", "// Fog.\\\n"));
+}
+
+TEST(ServerKeepsUp, WithASizeThatReachesTheApiThroughOtherFunctions) {
+  Editor editor(R"(//// blur.hlsl
+cbuffer Blur : register(b0) { float4 tint; float4 reach; };
+float4 main() : SV_Target { return tint + reach; }
+//// blur.cpp
+#include "d3dx12.h"
+int words() { return 8; }
+void describe(int count) {
+  CD3DX12_ROOT_PARAMETER parameters[1];
+  parameters[0].InitAsConstants(count, 0);
+  CD3DX12_ROOT_SIGNATURE_DESC description(1, parameters);
+}
+void makeBlur() {
+  describe(words() - 0);
+  D3DCompileFromFile(L"blur.hlsl", nullptr, nullptr, "main", "ps_5_0", 0, 0, &code, nullptr);
+})");
+  editor.open("blur.cpp");
+  editor.settle();
+  editor.settle();
+  for (const auto& [old, text, isTooFew] :
+       {std::tuple("- 0", "- 4", true), std::tuple("return 8", "return 12", false)}) {
+    editor.replace("blur.cpp", old, text);
+    editor.save("blur.cpp");
+    editor.settle();
+    const std::set<std::string> expected = findingsOfCheck(editor);
+    EXPECT_EQ(expected.size(), isTooFew ? 1U : 0U) << text;
+    EXPECT_EQ(findingsShown(editor), expected) << text;
+  }
 }
 
 TEST(ServerCautions, SayThatAStructWithATypoIsNotCompared) {

@@ -2,6 +2,7 @@
 
 #include "analysis/files/file_kinds.h"
 #include "analysis/host/cpp/calls/api.h"
+#include "analysis/host/cpp/calls/outline.h"
 #include "analysis/host/cpp/scan/cpp_scanner.h"
 #include "analysis/host/csharp/struct_scan.h"
 #include "analysis/host/index/host_index.h"
@@ -35,11 +36,39 @@ std::vector<std::string> factsOf(const HostFile& file) {
   return facts;
 }
 
-/// What the API is told may rest on any statement of a function that uses it, or takes a size.
-bool tellsApi(const SourceRange& body) {
-  return llvm::any_of(cpp::allTokensIn(body), [](const cpp::Token& token) {
-    return calls::isApiWord(token.text) || token.text == "sizeof";
+llvm::StringRef nameOfFunctionWith(const SourceRange& body) {
+  const std::vector<cpp::Token> before = cpp::allTokensIn({body.file, 0, body.begin});
+  llvm::StringRef name;
+  for (std::size_t at = before.size(); at-- > 1 && !before[at].is(';') && !before[at].is('}');)
+    if (before[at].is('('))
+      name = before[at - 1].text;
+  return name;
+}
+
+bool isCalledNearApi(llvm::StringRef name, const calls::ApiOutline& outline,
+                     const HostIndex& index) {
+  for (const auto& file : index.files())
+    for (const HostFunction& function : file->functions)
+      if (llvm::is_contained(function.callees, std::string_view(name)) &&
+          (function.usesApi || llvm::any_of(function.callees, [&](llvm::StringRef callee) {
+             return outline.leadsToApi(callee);
+           })))
+        return true;
+  return false;
+}
+
+/// What the API is told may rest on any statement of a function that leads to it or takes a size,
+/// and on what such a one gets back from another.
+bool tellsApi(const SourceRange& body, const calls::ApiOutline& outline, const HostIndex& index) {
+  const std::vector<cpp::Token> tokens = cpp::allTokensIn(body);
+  for (const auto [token, next] : llvm::zip(tokens, llvm::drop_begin(tokens)))
+    if (token.text == "sizeof" || calls::isApiWord(token.text) ||
+        ((next.is('(') || next.is('<') || next.is('{')) && outline.leadsToApi(token.text)))
+      return true;
+  const bool givesValue = llvm::any_of(llvm::zip(tokens, llvm::drop_begin(tokens)), [](auto two) {
+    return std::get<0>(two).text == "return" && !std::get<1>(two).is(';');
   });
+  return givesValue && isCalledNearApi(nameOfFunctionWith(body), outline, index);
 }
 
 } // namespace
@@ -55,8 +84,9 @@ bool keepsHostFacts(const TextChange& change, const HostIndex& index) {
     return false;
   const auto scan = fileKindOf(path) == FileKind::CSharp ? csharp::scanScript : scanCpp;
   const HostFile before = scan(std::make_shared<const SourceFile>(path, change.before().text()));
-  return !tellsApi(change.bodyBefore()) && !tellsApi(change.bodyAfter()) &&
-         factsOf(before) == factsOf(*after);
+  const calls::ApiOutline outline(index.files(), {});
+  return !tellsApi(change.bodyBefore(), outline, index) &&
+         !tellsApi(change.bodyAfter(), outline, index) && factsOf(before) == factsOf(*after);
 }
 
 } // namespace hlsl_layout::lsp
