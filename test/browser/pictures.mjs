@@ -1,10 +1,13 @@
 // Remakes the manual's pictures of the byte map, in the folder that is the only argument.
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { fileURLToPath, URL } from "node:url";
 import { folderOf, launch, pageOf } from "./browser.mjs";
 
-const showcase = fileURLToPath(new URL("showcase", import.meta.url));
+// A copy, or all of the repository would be searched for its partners.
+const showcase = folderOf({});
+cpSync(fileURLToPath(new URL("showcase", import.meta.url)), showcase, { recursive: true });
 
 // Debian's default fonts are far wider than those of Windows and macOS.
 const fonts = folderOf({
