@@ -126,7 +126,8 @@ TEST(HostSizes, FollowsASizeThroughTemplatesMembersAndMacros) {
     std::unique_ptr<Buffer> view;
     const int STEP = {0};
     void setUp() {{ view->create<View>(); })";
-  EXPECT_THAT(sizedWith(format(wrapper, 8).c_str()), testing::HasSubstr("'ByteWidth' for 'View' is 24"));
+  EXPECT_THAT(sizedWith(format(wrapper, 8).c_str()),
+              testing::HasSubstr("'ByteWidth' for 'View' is 24"));
   EXPECT_EQ(sizedWith(format(wrapper, 16).c_str()), "");
 }
 
@@ -145,14 +146,35 @@ TEST(HostSizes, ALiteralBelongsWithTheStructThatIsUploaded) {
 }
 
 TEST(HostSizes, ASizeThatHangsOnAConditionIsNotJudged) {
-  for (const char* change : {"if (isAligned()) desc.ByteWidth = 32;", "roundUp(&desc.ByteWidth);",
-                             "while (desc.ByteWidth % 16) ++desc.ByteWidth;",
-                             "if (desc.ByteWidth % 16 != 0) desc.ByteWidth += 16 - desc.ByteWidth % 16;"})
+  for (const char* change :
+       {"if (isAligned()) desc.ByteWidth = 32;", "roundUp(&desc.ByteWidth);",
+        "while (desc.ByteWidth % 16) ++desc.ByteWidth;",
+        "if (desc.ByteWidth % 16 != 0) desc.ByteWidth += 16 - desc.ByteWidth % 16;"})
     EXPECT_EQ(sizedWith(format(R"(void setUp() {{
                 CD3D11_BUFFER_DESC desc(sizeof(View), D3D11_BIND_CONSTANT_BUFFER);
                 {0}
-                device->CreateBuffer(&desc, nullptr, &made); })", change).c_str()),
-              "") << change;
+                device->CreateBuffer(&desc, nullptr, &made); })",
+                               change)
+                            .c_str()),
+              "")
+        << change;
+}
+
+TEST(HostSizes, ANameWithASuffixMeansOnlyThatFile) {
+  const auto loading = [](const char* name) {
+    return warningsOn(format(R"(
+      //// view.fx
+      cbuffer View {{ float4 eye; float seconds; };
+      float4 main() : SV_Target {{ return eye * seconds; }
+      //// view.hlsl
+      float4 main() : SV_Target {{ return 0; }
+      //// view.cpp
+      struct View {{ float eye[4]; float seconds; };
+      void setUp() {{ load("{0}"); CD3D11_BUFFER_DESC desc(sizeof(View), D3D11_BIND_CONSTANT_BUFFER); })",
+                             name));
+  };
+  EXPECT_THAT(loading("view.fx"), testing::HasSubstr("'ByteWidth' for 'View' is 20"));
+  EXPECT_EQ(loading("view.hlsl"), "");
 }
 
 TEST(HostSizes, ARootSignatureCountsOnlyForItsOwnShaders) {

@@ -9,7 +9,9 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string fogEngineWith(const char* draw, const char* shader = "cbuffer Fog : register(b1) { float4 tint; float range, density; };") {
+std::string fogEngineWith(
+    const char* draw,
+    const char* shader = "cbuffer Fog : register(b1) { float4 tint; float range, density; };") {
   return format(R"(
     //// fog.hlsl
     {1}
@@ -54,38 +56,57 @@ std::string fogEngineWith(const char* draw, const char* shader = "cbuffer Fog : 
 TEST(Slots, FollowsABufferThroughItsWrapperToARegister) {
   EXPECT_EQ(warningsOn(fogEngineWith("bind(Weather, fog_.get());")), "");
   EXPECT_EQ(warningsOn(fogEngineWith("bind(Sky, fog_.get());")),
-            "slot-mismatch: the shader reads 'Fog' from b1, but 'draw' binds its struct 'Fog' to b2 (draw.cpp:2)\n");
-  EXPECT_EQ(warningsOn(fogEngineWith("ID3D11Buffer* all[] = {nullptr, *fog_.get()}; context_->PSSetConstantBuffers(0, 2, all);")), "");
+            "slot-mismatch: the shader reads 'Fog' from b1, but 'draw' binds its struct 'Fog' to "
+            "b2 (draw.cpp:2)\n");
+  EXPECT_EQ(warningsOn(fogEngineWith("ID3D11Buffer* all[] = {nullptr, *fog_.get()}; "
+                                     "context_->PSSetConstantBuffers(0, 2, all);")),
+            "");
 }
 
 TEST(Slots, ABufferWithNoRegisterIsTheFirst) {
   const char* shader = "cbuffer Fog { float4 tint; float range, density; };";
   EXPECT_EQ(warningsOn(fogEngineWith("bind(Frame, fog_.get());", shader)), "");
-  EXPECT_THAT(warningsOn(fogEngineWith("bind(Weather, fog_.get());", shader)), HasSubstr("reads 'Fog' from b0"));
+  EXPECT_THAT(warningsOn(fogEngineWith("bind(Weather, fog_.get());", shader)),
+              HasSubstr("reads 'Fog' from b0"));
 }
 
 TEST(Slots, ABindForAnotherShaderExcusesNothingButOneForGoodDoes) {
   const std::string wrong = fogEngineWith("bind(Sky, fog_.get());");
-  EXPECT_THAT(warningsOn(wrong + "void Renderer::drawSky() { context_->PSSetShader(skyShader_.Get(), nullptr, 0);"
-                                 "bind(Weather, fog_.get()); context_->Draw(3, 0); }"),
-              HasSubstr("to b2"));
+  EXPECT_THAT(
+      warningsOn(wrong +
+                 "void Renderer::drawSky() { context_->PSSetShader(skyShader_.Get(), nullptr, 0);"
+                 "bind(Weather, fog_.get()); context_->Draw(3, 0); }"),
+      HasSubstr("to b2"));
   EXPECT_EQ(warningsOn(wrong + "void Renderer::drawSky() { bind(Weather, fog_.get()); }"), "");
 }
 
+TEST(Slots, ADrawThatBindsRightlyExcusesNoOther) {
+  EXPECT_THAT(
+      warningsOn(fogEngineWith("bind(Sky, fog_.get());") +
+                 "void Renderer::drawSky() { context_->PSSetShader(fogShader_.Get(), nullptr, 0);"
+                 "bind(Weather, fog_.get()); context_->Draw(3, 0); }"),
+      HasSubstr("'draw' binds its struct 'Fog' to b2"));
+  EXPECT_EQ(warningsOn(fogEngineWith("bind(Sky, fog_.get()); bind(Weather, fog_.get());")), "");
+}
+
 TEST(Slots, ASlotThatIsNotTracedIsNotCompared) {
-  for (const char* more : {"bind(slotOf(name), fog_.get());", "material->bindConstants(fog_.get());"}) {
+  for (const char* more :
+       {"bind(slotOf(name), fog_.get());", "material->bindConstants(fog_.get());"}) {
     const std::string files = fogEngineWith(format("bind(Sky, fog_.get()); {0}", more).c_str());
     EXPECT_EQ(warningsOn(files), "") << more;
-    EXPECT_THAT(Sandbox(files).run("pairs .").out, HasSubstr("slot b1 of Fog: not compared, because"));
+    EXPECT_THAT(Sandbox(files).run("pairs .").out,
+                HasSubstr("slot b1 of Fog: not compared, because"));
   }
 }
 
 TEST(Slots, PairsAStructWhoseNamesHaveNothingInCommon) {
-  const char* shader = "cbuffer Air : register(b1) { float4 a; float b, c; };\n#define tint a\n#define range b\n#define density c";
+  const char* shader = "cbuffer Air : register(b1) { float4 a; float b, c; };\n#define tint "
+                       "a\n#define range b\n#define density c";
   const std::string files = fogEngineWith("bind(Weather, fog_.get());", shader);
   for (const char* namesake : {"", "//// air.h\nstruct Air { float a[3]; float b, c; };"})
     EXPECT_THAT(Sandbox(files + "\n" + namesake).run("pairs .").out,
-                testing::AllOf(HasSubstr("Air: matches\n  C++ 'Fog'"), testing::Not(HasSubstr("C++ 'Air'"))));
+                testing::AllOf(HasSubstr("Air: matches\n  C++ 'Fog'"),
+                               testing::Not(HasSubstr("C++ 'Air'"))));
 }
 
 std::string direct3d12With(const char* place, int parameter) {
@@ -125,8 +146,11 @@ std::string direct3d12With(const char* place, int parameter) {
 
 TEST(Slots, ARootParameterStandsForItsRegisterSpaceAndStages) {
   EXPECT_EQ(direct3d12With("b1", 1), "");
-  EXPECT_THAT(direct3d12With("b1", 0), HasSubstr("from b1, but 'draw' binds its struct 'Fog' to b0"));
-  EXPECT_THAT(direct3d12With("b1, space1", 1), HasSubstr("from b1 in space1, but its root signature (fog.cpp:12) takes buffers only at b0, b1, b2"));
+  EXPECT_THAT(direct3d12With("b1", 0),
+              HasSubstr("from b1, but 'draw' binds its struct 'Fog' to b0"));
+  EXPECT_THAT(direct3d12With("b1, space1", 1),
+              HasSubstr("from b1 in space1, but its root signature (fog.cpp:12) takes buffers only "
+                        "at b0, b1, b2"));
   EXPECT_THAT(direct3d12With("b2", 2), HasSubstr("shows that only to other stages"));
 }
 
@@ -156,9 +180,11 @@ std::string vulkanWith(const char* declaration, const char* sets = "1") {
 TEST(Slots, APipelineLayoutMustHaveTheBindingInItsSet) {
   EXPECT_EQ(vulkanWith("cbuffer Fog : register(b0)"), "");
   EXPECT_EQ(vulkanWith("[[vk::binding(0)]] cbuffer Fog : register(b3)"), "");
-  EXPECT_THAT(vulkanWith("cbuffer Fog : register(b1)"), HasSubstr("has an image or a sampler there"));
+  EXPECT_THAT(vulkanWith("cbuffer Fog : register(b1)"),
+              HasSubstr("has an image or a sampler there"));
   EXPECT_THAT(vulkanWith("[[vk::binding(0, 1)]] cbuffer Fog"),
-              HasSubstr("from binding 0 of set 1, but its pipeline layout (fog.cpp:11) takes buffers only at binding 0 of set 0"));
+              HasSubstr("from binding 0 of set 1, but its pipeline layout (fog.cpp:11) takes "
+                        "buffers only at binding 0 of set 0"));
   EXPECT_EQ(vulkanWith("[[vk::binding(0, 1)]] cbuffer Fog", "countSets()"), "");
 }
 

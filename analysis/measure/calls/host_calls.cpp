@@ -29,6 +29,8 @@ void followHostCalls(Analysis& analysis, const Job& job, SourceStore& store, Mir
   const std::shared_ptr<CandidateCache> candidates = caches.candidatesIn(index);
   TracedProgram program(analysis, job, store, candidates->catalog(),
                         parsing != HostParsing::Deferred);
+  if (program.isPassedOver())
+    return;
   addHostSizeBudgets(analysis, program);
   if (job.settings->severityOf(Rule::SlotMismatch) != Severity::Off)
     addSlotChecks(analysis, program);

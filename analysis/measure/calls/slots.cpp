@@ -240,7 +240,8 @@ private:
     // It may be bound once for good. What one draw binds for itself excuses no other.
     for (const HostBind* bind : wrong)
       if (const std::optional<ShaderUse> use = readerOf(*bind);
-          use && llvm::none_of(right, [&](const HostBind* other) {
+          use && program_.useOf(bind->users.front()) &&
+          llvm::none_of(right, [&](const HostBind* other) {
             return other->stages.overlaps(use->stages) &&
                    (other->hasOtherUsers || (bind->hasTwin && isForShader(*other)));
           }))

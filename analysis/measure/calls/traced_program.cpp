@@ -1,5 +1,6 @@
 #include "analysis/measure/calls/traced_program.h"
 
+#include "analysis/files/file_kinds.h"
 #include "analysis/files/paths.h"
 #include "analysis/model/text.h"
 
@@ -45,6 +46,23 @@ TracedProgram::TracedProgram(Analysis& analysis, const Job& job, SourceStore& st
   loaders_.insert_range(index().shaderNames().loadersOf(job.file));
   if (loaders_.empty())
     loaders_.insert_range(surroundings_.namers);
+}
+
+bool TracedProgram::isPassedOver() const {
+  const ShaderNames& names = index().shaderNames();
+  if (job_.isLiteral || !names.loadersOf(job_.file).empty())
+    return false;
+  const std::string stem = stemOf(job_.file);
+  bool meansAnother = false;
+  for (const HostFile* file : loaders_)
+    for (const HostString& string : file->strings) {
+      if (stemOf(string.text) != stem)
+        continue;
+      if (!isShaderPath(string.text) || extensionOf(string.text) == extensionOf(job_.file))
+        return false;
+      meansAnother |= !names.meaningOf(string.text, file->path()).paths.empty();
+    }
+  return meansAnother;
 }
 
 HostFiles TracedProgram::filesAtHome(ApiTopic topic) const {

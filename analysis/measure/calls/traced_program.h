@@ -37,6 +37,8 @@ public:
 
   /// Those that name the shader.
   const HostFiles& loaders() const { return loaders_; }
+  /// Nothing loads the shader, and what has its name means a file with another suffix.
+  bool isPassedOver() const;
   /// Those of the program around the shader.
   HostFiles filesAtHome(ApiTopic topic) const;
 

@@ -251,6 +251,18 @@ private:
     fault.isHarmless = usedEndOf(element) <= size;
   }
 
+  /// Whatever shader takes it, a point or a direction needs all three of its components.
+  void checkDirection(const FedElement& element) {
+    const VertexMember* member = stream_->memberAt(element.offset);
+    if (member && member == stream_->memberAt(element.end()) && !isCovered(element.end()) &&
+        member->member.size == 3 * member->scalarBytes && !feed_.isTraced)
+      add(element,
+          format("is {0}, with {1}, but {2} is {3}", element.format.name,
+                 counted(element.format.components, "component"), nameOf(*member),
+                 member->member.typeName),
+          member);
+  }
+
   /// The shader gets 0 or 1 for a component that the format lacks, which is often meant.
   void checkComponents(const FedElement& element) {
     const VertexInput* input = inputOf(element);
@@ -258,6 +270,9 @@ private:
     const VertexRole role =
         roleOf(element) == VertexRole::None ? vertexRoleOf(element.semantic) : roleOf(element);
     const bool lacksOnlyW = own.components + 1 == longestVector;
+    if (!element.input && !lacksOnlyW &&
+        (role == VertexRole::Position || role == VertexRole::Normal))
+      return checkDirection(element);
     if (!input || input->components <= own.components || own.componentBytes == 0 ||
         (lacksOnlyW && (role == VertexRole::Position || input->semantic.ends_with("POSITION"))))
       return;
@@ -304,7 +319,7 @@ private:
     if (input.components != 0 && isInteger == isFloatingPoint(input.scalar) &&
         llvm::none_of(faults_,
                       [&](const VertexFault& one) { return one.hostWhere == element->where; }) &&
-        isRead(input))
+        (!feed_.isVulkan || isRead(input)))
       add(*element,
           format("is {0}, which gives {1}, but the shader's '{2}' is of {3}", element->format.name,
                  isInteger ? "integers" : "floats", input.name, spelling(input.scalar)));

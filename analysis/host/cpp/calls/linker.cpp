@@ -111,7 +111,10 @@ HostFacts Linker::link() && {
     if (!event.value->isList)
       addDescriptor(Reading::of(event.value), event.site, nullptr);
   });
-  forEach(Event::Kind::Draw, [&](const Event& event) { addVertexDraw(event.value); });
+  forEach(Event::Kind::Draw, [&](const Event& event) {
+    if (event.other)
+      addVertexDraw(event.value);
+  });
   // A table that no call is seen to take is a layout all the same.
   forEach(Event::Kind::Descriptor, [&](const Event& event) {
     if (!event.value->isList)

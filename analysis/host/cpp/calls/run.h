@@ -67,6 +67,7 @@ private:
   struct Callee {
     const Function* head = nullptr;
     bool mayUseApi = false;
+    bool maySetState = false;
   };
   using Changes = std::map<std::size_t, Value>;
 
@@ -148,6 +149,7 @@ private:
                     std::optional<Place> place = std::nullopt);
   const Declared* overloadFor(const Meanings& functions, const Operands& arguments,
                               const Name& name);
+  Callee calleeOf(const Declared& declared, const Meanings& definitions);
   Operand callDeclared(const Meanings& functions, const Name& name, const cpp::Token* token,
                        const Operand* receiver, Operands& arguments);
   bool isWorthFollowing(const Declared& definition, const Name& name, const Operand* receiver,
@@ -175,7 +177,8 @@ private:
   Value recordOf(const ApiRow& row, const Operands& arguments, const cpp::Token* token);
   Value dataOf(const Operand& source);
   void setState(const Datum& call, const Operand* receiver, const Operands& arguments);
-  void noteDraw(const Value& state);
+  /// Another object that draws may bring its own vertices.
+  void noteDraw(const Value& state, bool takesVertices = true);
   void noteCopy(const Operand& destination, const Operand& source);
   void noteDescriptors(const Value& value, const Value& holder = nullptr);
   void notePipeline(const Operands& arguments);

@@ -185,9 +185,9 @@ void Run::setState(const Datum& call, const Operand* receiver, const Operands& a
   }
 }
 
-void Run::noteDraw(const Value& state) {
+void Run::noteDraw(const Value& state, bool takesVertices) {
   if (is(state, Sort::Record) && std::exchange(lastDraw_, state) != state)
-    trace_.events.push_back({Event::Kind::Draw, state});
+    trace_.events.push_back({Event::Kind::Draw, state, takesVertices ? state : nullptr});
 }
 
 void Run::noteCopy(const Operand& destination, const Operand& source) {

@@ -252,29 +252,51 @@ bool Run::isWorthFollowing(const Declared& definition, const Name& name, const O
          });
 }
 
+Run::Callee Run::calleeOf(const Declared& declared, const Meanings& definitions) {
+  const bool isOverridden = declared.statement->isVirtual && mayBindByName(declared.name->text);
+  Callee callee{nullptr, isOverridden, isOverridden};
+  for (const Declared& one : definitions) {
+    if (one.kind != Declared::Kind::Function || !declarations_.leadsToApi(*one.statement))
+      continue;
+    callee.mayUseApi = true;
+    // The closing brace follows the last of these.
+    callee.maySetState |= llvm::any_of(one.statement->body(), [&](const cpp::Token& token) {
+      return token.isName() && (&token)[1].is('(') &&
+             declarations_.outline().leadsToApi(token.text) &&
+             !token.text.starts_with_insensitive("get") &&
+             (!isApiWord(token.text) || token.text.contains("Set"));
+    });
+  }
+  return callee;
+}
+
 Operand Run::callDeclared(const Meanings& functions, const Name& name, const cpp::Token* token,
                           const Operand* receiver, Operands& arguments) {
   const Declared* declared = overloadFor(functions, arguments, name);
-  if (!declared)
-    return callUnknown(token, receiver, arguments);
+  if (!declared) {
+    Meanings all;
+    for (const Declared& one : functions)
+      all.append(declarations_.definitionsOf(one, *frame().scope.source));
+    return callUnknown(token, receiver, arguments,
+                       functions.empty() ? std::nullopt
+                                         : std::optional(calleeOf(functions.front(), all)));
+  }
   const Function& head = declarations_.headOf(*declared->statement);
   if (callDepth_ <= 1)
     stepsAtCall_ = steps_;
   const bool mayEnter = callDepth_ < deepestCall && steps_ - stepsAtCall_ < stepsForHelpers;
   Meanings definitions = declarations_.definitionsOf(*declared, *frame().scope.source);
-  const bool usesApi = llvm::any_of(
-      definitions, [&](const Declared& one) { return declarations_.leadsToApi(*one.statement); });
+  Callee callee = calleeOf(*declared, definitions);
+  callee.head = &head;
   llvm::erase_if(definitions, [&](const Declared& one) {
     return !mayEnter || !isWorthFollowing(one, name, receiver, arguments);
   });
   if (definitions.empty()) {
     if (const Value holder =
             receiver && receiver->place ? variables_[receiver->place->variable].stored : nullptr;
-        holder && usesApi && !mayEnter && !isConstMethod(*declared->statement))
+        holder && callee.mayUseApi && !mayEnter && !isConstMethod(*declared->statement))
       trace_.events.push_back({Event::Kind::Skipped, holder});
-    const bool isOverridden = declared->statement->isVirtual && mayBindByName(declared->name->text);
-    Operand result =
-        callUnknown(token, receiver, arguments, Callee{&head, usesApi || isOverridden});
+    Operand result = callUnknown(token, receiver, arguments, callee);
     result.type =
         declared->statement->isTemplate() ? nullptr : typeNamed(head.result, declared->scope);
     return result;
@@ -417,7 +439,7 @@ Operand Run::callUnknown(const cpp::Token* token, const Operand* receiver,
   if (const Value& states = variables_[drawState].value;
       states && !mayUseApi && name.starts_with("Draw"))
     for (const Part& state : states->parts)
-      noteDraw(state.value);
+      noteDraw(state.value, !receiver || !receiver->type);
   // It may keep a buffer, to bind it later.
   const bool mayBind = mayUseApi || (callee && saysAny(name, {"bind", "constant"}));
   const std::vector<Value> given = objectsOf(arguments);
@@ -452,7 +474,7 @@ Operand Run::callUnknown(const cpp::Token* token, const Operand* receiver,
   if (shaders && receiver && receiver->place && !arguments.empty() && !hasOutput &&
       name != "read" && saysAny(name, {"load", "open", "compile", "init"}))
     write(*receiver->place, is(own, Sort::Shader) && name != "open" ? nullptr : shaders, token);
-  if (mayUseApi)
+  if (callee ? callee->maySetState : mayUseApi)
     set(drawState, made({Sort::Record}));
   return {shaders};
 }

@@ -17,7 +17,7 @@ struct Event {
     /// `value` is a descriptor, or a list of vertex elements. `other` is the member or global that
     /// holds it, if one does.
     Descriptor,
-    /// `value` has all that is set at a draw.
+    /// `value` has all that is set at a draw. `other` is null if it may bring its own vertices.
     Draw,
     /// The `Data` `other` is copied to `value`.
     Copy,
