@@ -173,6 +173,19 @@ TEST(VertexLayouts, FollowsVulkansThroughHelpersOfOtherFiles) {
               HasSubstr("location 1 ('uv') of the vertex layout (vertex.cpp:5) has offset 12"));
 }
 
+TEST(VertexLayouts, ALayoutForVerticesFromAFileIsNotHeldToAnotherStruct) {
+  EXPECT_EQ(warningsOn(R"(
+    float4 main(float3 place : POSITION, float3 normal : NORMAL) : SV_Position { return float4(place, normal.x); }
+    //// layouts.cpp
+    const D3D11_INPUT_ELEMENT_DESC packed[] = {{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0},
+                                               {"NORMAL", 0, DXGI_FORMAT_R10G10B10A2_UNORM, 0, 12}};
+    //// draw.cpp
+    struct MirrorVertex { float position[3], normal[3]; };
+    void bindMirror() { UINT stride = sizeof(MirrorVertex); context->IASetVertexBuffers(0, 1, &mirror, &stride, &zero); }
+    void bindMesh() { UINT stride = strideInFile(); context->IASetVertexBuffers(0, 1, &mesh, &stride, &zero); })"),
+            "");
+}
+
 TEST(VertexLayouts, FindsTheStructOfALayoutThatIsFilledFieldByField) {
   const auto withFormat = [](const char* stored) {
     return warningsOn(format(R"(

@@ -11,8 +11,27 @@ namespace {
 
 constexpr std::size_t mostNamedStructs = 8;
 
+bool isBare(const FedStream& stream) {
+  return !stream.stride && stream.members.empty();
+}
+
 const HostStruct* structSizedBy(const HostNumber& stride) {
   return stride.form == HostNumber::Form::SizeOf ? stride.type.host : nullptr;
+}
+
+/// Some of its vertices come from a file, and any layout may be for those.
+bool hasRunTimeStride(const HostFacts& facts) {
+  return llvm::any_of(facts.vertexStreams, [](const HostVertexStream& one) {
+    return one.stride.form == HostNumber::Form::Unknown;
+  });
+}
+
+bool isDrawnWithLayout(const HostStruct& host, const HostFacts& facts) {
+  return llvm::any_of(facts.vertexLayouts, [&](const HostVertexLayout& layout) {
+    return llvm::any_of(layout.streams, [&](const HostVertexStream& one) {
+      return structSizedBy(one.stride) == &host;
+    });
+  });
 }
 
 class StreamFinder {
@@ -38,6 +57,8 @@ public:
               return known.stride == stream.stride && known.structName == stream.structName;
             }))
           streams.push_back(std::move(stream));
+    if (!llvm::all_of(streams, isBare))
+      std::erase_if(streams, isBare);
     if (streams.empty())
       streams.push_back(undrawnStream());
     return streams;
@@ -138,7 +159,8 @@ private:
         return nullptr;
       only = only && (only->contents || !stream.contents) ? only : &stream;
     }
-    return home.isWhole && program_.surroundings().isHomeSmall &&
+    return only && isInside(only->stride.where.file->path(), program_.surroundings().home) &&
+                   !hasRunTimeStride(home) && home.isWhole && program_.surroundings().isHomeSmall &&
                    elements_.size() == feed_.elements.size()
                ? only
                : nullptr;
@@ -165,6 +187,8 @@ private:
       setStruct(trial, host);
       if (faultCountWith(trial) == 0)
         return withReason(std::move(trial));
+      if (isDrawnWithLayout(*host, home) || (hasRunTimeStride(home) && !isBesideLayout(*host)))
+        continue;
       sizes.insert(trial.structSize);
       stream = std::move(trial);
     }
@@ -196,7 +220,6 @@ void addStreams(VertexFeed& feed, const HostVertexLayout& layout, TracedProgram&
     indices.insert(element.stream);
   for (const std::uint64_t index : indices)
     llvm::append_range(feed.streams, StreamFinder(feed, layout, program, index).find());
-  const auto isBare = [](const FedStream& one) { return !one.stride && one.members.empty(); };
   if (!feed.unknown && llvm::any_of(feed.streams, isBare))
     feed.unknown = {"its stride is known only at run time"};
 }

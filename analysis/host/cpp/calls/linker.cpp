@@ -97,7 +97,7 @@ HostFacts Linker::link() && {
     }
     if (kind == ApiKind::MakeInputLayout)
       addLayoutOf(event.value);
-    if (kind == ApiKind::BindVertices)
+    if (kind == ApiKind::BindVertices && !hangsOnParameter(call["stride"].value))
       facts_.vertexStreams.push_back(streamOf(call));
     if (kind == ApiKind::SetShader)
       llvm::append_range(facts_.shaders,

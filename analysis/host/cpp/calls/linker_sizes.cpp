@@ -144,7 +144,10 @@ void Linker::addDescriptor(const Reading& descriptor, const Site& site, const Va
       facts_.binds.push_back(
           {descriptor["buffer"].site.at, std::move(contents), {HostNumber::Form::Unknown}});
     break;
-  case ApiKind::VertexView: facts_.vertexStreams.push_back(streamOf(descriptor)); break;
+  case ApiKind::VertexView:
+    if (!hangsOnParameter(descriptor["stride"].value))
+      facts_.vertexStreams.push_back(streamOf(descriptor));
+    break;
   case ApiKind::RayConfig:
     add(HostSizeKind::RayPayload, "size");
     add(HostSizeKind::RayAttributes, "attributes");

@@ -99,7 +99,7 @@ void Linker::addVertexDraw(const Value& state) {
       continue;
     HostVertexStream stream = streamOf(Reading::of(part.value));
     std::vector<HostVertexStream>& streams = facts_.vertexLayouts[**layouts.begin()].streams;
-    if (stream.stride.form != HostNumber::Form::Unknown &&
+    if (!hangsOnParameter(Reading::of(part.value)["stride"].value) &&
         llvm::none_of(streams, [&](const HostVertexStream& known) {
           return keyForStream(known) == keyForStream(stream);
         }))

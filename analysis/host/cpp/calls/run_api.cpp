@@ -131,8 +131,7 @@ void Run::setState(const Datum& call, const Operand* receiver, const Operands& a
   std::string context = "c";
   if (receiver && is(receiver->value, Sort::Stored))
     context += receiver->value->text + llvm::join(receiver->value->words, ".");
-  else if (receiver && receiver->place)
-    context += std::to_string(receiver->place->variable);
+
   const Value state = partOf(variables_[drawState].value, context);
   if (row.kind == ApiKind::Draw)
     return noteDraw(state);
