@@ -206,6 +206,29 @@ TEST(Mending, CorrectsASizeInACall) {
   EXPECT_THAT(sandbox.read("src/device.cpp"), HasSubstr("InitAsConstants(3, 1)"));
 }
 
+TEST(Mending, CorrectsOneOffsetAfterAnother) {
+  const auto program = [](int normal, int color) {
+    return format(R"(struct Vertex {{ float position[3]; float normal[3]; float color[4]; };
+void draw() {{
+  const D3D11_INPUT_ELEMENT_DESC layout[] = {{
+    {{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0},
+    {{"NORMAL", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, {0}},
+    {{"COLOR", 0, DXGI_FORMAT_R32G32B32A32_FLOAT, 0, {1}}};
+  Compile("mesh.hlsl");
+  device->CreateInputLayout(layout, 3, code, size, &made);
+  UINT stride = sizeof(Vertex), start = 0;
+  context->IASetVertexBuffers(0, 1, &buffer, &stride, &start);
+})",
+                  normal, color);
+  };
+  const Sandbox sandbox(R"(//// mesh.hlsl
+    float4 main(float3 position : POSITION, float3 normal : NORMAL, float4 color : COLOR)
+        : SV_Position { return float4(position + normal, 1) * color; })");
+  sandbox.write("mesh.cpp", program(16, 32));
+  const Outcome outcome = sandbox.run(mendAll);
+  EXPECT_EQ(sandbox.read("mesh.cpp"), program(12, 24)) << outcome.out << outcome.err;
+}
+
 TEST(Mending, DoesNotRepackABufferAwayFromItsMirror) {
   const Sandbox sandbox(
       namedPair("float a; float4 b; float c;", "float a; float pad[3]; float b[4]; float c;"));
