@@ -125,6 +125,19 @@ private:
                         [](const FedElement* one) { return one->format.componentBytes == 4; });
   }
 
+  /// Another layout has the same semantics, and a struct of floats is more likely for that.
+  bool isPackedTwin(const HostFacts& home) const {
+    const auto hasSameSemantic = [](const HostVertexElement& one, const HostVertexElement& other) {
+      return one.semantic == other.semantic;
+    };
+    return llvm::any_of(elements_,
+                        [](const FedElement* one) { return one->format.componentBytes != 4; }) &&
+           llvm::any_of(home.vertexLayouts, [&](const HostVertexLayout& other) {
+             return other.where != layout_.where &&
+                    llvm::equal(other.elements, layout_.elements, hasSameSemantic);
+           });
+  }
+
   /// The vertices of the program whose members are named as the elements are.
   std::vector<const HostStruct*> structsNamedAlike(const HostFacts& home) {
     std::vector<const HostStruct*> found;
@@ -187,7 +200,8 @@ private:
       setStruct(trial, host);
       if (faultCountWith(trial) == 0)
         return withReason(std::move(trial));
-      if (isDrawnWithLayout(*host, home) || (hasRunTimeStride(home) && !isBesideLayout(*host)))
+      if (isDrawnWithLayout(*host, home) || isPackedTwin(home) ||
+          (hasRunTimeStride(home) && !isBesideLayout(*host)))
         continue;
       sizes.insert(trial.structSize);
       stream = std::move(trial);
