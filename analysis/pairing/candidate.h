@@ -44,6 +44,7 @@ struct Candidate {
   Veto veto = Veto::None;
 
   bool stands() const { return veto == Veto::None; }
+  bool bearsVerdict() const { return stands() && grade > Grade::TooWeak; }
 };
 
 /// The candidates for one buffer, or for one struct in it. Those that stand are its partners.

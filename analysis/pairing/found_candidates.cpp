@@ -23,7 +23,8 @@ constexpr std::size_t distinctiveNamesakes = 4;
 /// How much less alike an uploaded struct may be, and still overrule one that is not.
 constexpr double uploadsAllowance = 0.15;
 constexpr std::size_t mostMissesKept = 8;
-constexpr std::size_t mostNeighbours = 64;
+/// On each side of a struct, in its file.
+constexpr std::size_t mostNeighbours = 8;
 
 bool hasSameTopic(const Candidate& candidate) {
   return candidate.nameScore >= weightOf(Feature::SameTopic);
@@ -81,9 +82,11 @@ std::string_view weaknessOf(const Candidate& candidate) {
   if (likeness.namesakes < 2 && !hasSameTopic(candidate) && likeness.hostStrangers > 1 &&
       !(likeness.isInStep && candidate.isUploaded))
     return "it has at most one member's name in common";
+  const std::size_t leastNamesakesAfar =
+      candidate.tie <= Tie::None && likeness.hostStrangers > 0 ? 3 : 2;
   // So are a few, where nothing else speaks for it: vertices and instances have such members too.
   if (!isForGpu && likeness.namesakes < distinctiveNamesakes &&
-      (!isNameAlike || (!isNearby && likeness.namesakes < (likeness.hostStrangers == 0 ? 2 : 3))))
+      (!isNameAlike || (!isNearby && likeness.namesakes < leastNamesakesAfar)))
     return "it is not seen to be uploaded, and has only a few names in common";
   if (!isForGpu && !isNearby && host.hasMethods)
     return "it is not seen to be uploaded, and has methods, as a struct for the CPU does";
@@ -202,10 +205,13 @@ std::optional<Candidate> weigh(const PartnerQuery& query, const HostEntry& entry
   addScopeClues(query, host, candidate.clues);
   if (candidate.likeness.sharesMostNames())
     addNeighbourClue(query, entry, candidate.clues);
-  weighBackend(query, catalog.index().root(), candidate);
+
   llvm::append_range(candidate.clues, uploads);
   if (!candidate.isUploaded && isNamedForGpu(host) && candidate.likeness.sharesMostNames())
     candidate.clues.push_back({Feature::NamedForGpu});
+  // It only ever speaks against, and takes time.
+  if (scoreOf(candidate.clues) >= plausibleScore)
+    weighBackend(query, catalog.index().root(), candidate);
   candidate.score = scoreOf(candidate.clues);
   candidate.veto = isOnlyPiece(query, candidate)
                        ? Veto::OnlyPiece
@@ -249,11 +255,24 @@ Veto vetoBy(const Candidate& other, const Candidate& one, const Catalog& catalog
   if (other.stands() && other.isUploaded && other.grade > Grade::TooWeak && !one.isUploaded &&
       overrules(other, one) && !catalog.holds(other.entry, one.entry))
     return Veto::NeverUploaded;
-  if (other.stands() && other.grade > Grade::TooWeak && other.tie == Tie::NamesShader &&
-      !namesShader(one) && one.score > other.score - leastLead && hasSameTopic(other) &&
+  if (other.bearsVerdict() && other.tie == Tie::NamesShader && !namesShader(one) &&
+      one.score > other.score - leastLead && hasSameTopic(other) &&
       other.entry.host->name == one.entry.host->name && !areOfTwoBackends(other, one))
     return Veto::NamersOwn;
   return Veto::None;
+}
+
+std::vector<HostEntry> neighboursOf(llvm::ArrayRef<HostEntry> partners) {
+  std::vector<HostEntry> entries;
+  for (const HostEntry& partner : partners) {
+    const llvm::ArrayRef<HostStruct> all = partner.file->structs;
+    const auto at = static_cast<std::size_t>(partner.host - all.data());
+    for (const HostStruct& host :
+         all.take_front(at + mostNeighbours + 1).drop_front(at - std::min(at, mostNeighbours)))
+      if (host.looksLikePlainData && !host.members.empty())
+        entries.push_back({partner.file, &host});
+  }
+  return entries;
 }
 
 } // namespace
@@ -267,10 +286,6 @@ std::vector<Candidate> findCandidates(const PartnerQuery& query, const Catalog& 
   std::vector<HostEntry> entries;
   for (const auto [file, around] : llvm::zip(query.files, surroundings))
     llvm::append_range(entries, catalog.candidatesFor(query.names, query.members, file, around));
-  for (const HostEntry& partner : query.otherPartners)
-    for (const HostStruct& host : llvm::ArrayRef(partner.file->structs).take_front(mostNeighbours))
-      if (host.looksLikePlainData && !host.members.empty())
-        entries.push_back({partner.file, &host});
 
   std::vector<Candidate> candidates;
   llvm::DenseSet<const HostStruct*> seen;
@@ -286,10 +301,17 @@ std::vector<Candidate> findCandidates(const PartnerQuery& query, const Catalog& 
       }
     }
   };
+  const auto hasLikely = [&] {
+    return llvm::any_of(candidates, std::mem_fn(&Candidate::bearsVerdict));
+  };
+  // A second search can gain nothing elsewhere.
+  if (!query.otherPartners.empty()) {
+    weighAll(neighboursOf(query.otherPartners));
+    if (!hasLikely())
+      return {};
+  }
   weighAll(std::move(entries));
-  if (!query.isSetByName && llvm::none_of(candidates, [](const Candidate& one) {
-        return one.stands() && one.grade > Grade::TooWeak;
-      }))
+  if (!query.isSetByName && !hasLikely())
     weighAll(catalog.candidatesByWords(query.members, query.files.front(), surroundings.front()));
 
   std::vector<Veto> vetoes;

@@ -109,7 +109,7 @@ public:
     std::set<const Buffer*> served;
     for (const Search& search : searches_)
       for (const Candidate& one : search.contest.candidates)
-        if (one.stands() && one.grade > Grade::TooWeak) {
+        if (one.bearsVerdict()) {
           served.insert(search.pair.mirror.buffer);
           if (one.entry.host && partners.size() < mostOtherPartners)
             partners.push_back(one.entry);
@@ -139,9 +139,9 @@ public:
       const Buffer* buffer = search.pair.mirror.buffer;
       searchesOf.emplace(buffer, index);
       for (const Candidate& one : search.contest.candidates)
-        if (one.stands() && one.grade > Grade::TooWeak && (one.isUploaded || !one.entry.host))
+        if (one.bearsVerdict() && (one.isUploaded || !one.entry.host))
           served.insert(buffer);
-        else if (one.stands() && one.grade > Grade::TooWeak)
+        else if (one.bearsVerdict())
           alike[buffer].push_back(one.entry.host);
     }
     for (const LaidOutBuffer& entry : buffers) {
@@ -193,9 +193,7 @@ private:
     std::optional<PartnerQuery> query;
 
     bool bearsVerdict() const {
-      return llvm::any_of(contest.candidates, [](const Candidate& one) {
-        return one.stands() && one.grade > Grade::TooWeak;
-      });
+      return llvm::any_of(contest.candidates, std::mem_fn(&Candidate::bearsVerdict));
     }
 
     bool isFruitful() const {
