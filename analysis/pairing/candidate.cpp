@@ -31,6 +31,17 @@ bool isMoreComplete(const Candidate& best, const Candidate& other) {
          best.tie >= other.tie && best.nameScore >= other.nameScore;
 }
 
+/// Both are uploaded with the shader's one member, and a name such as `CB_PS` fits any shader.
+bool differByStockName(const Candidate& best, const Candidate& other) {
+  const auto fits = [](const Candidate& one) {
+    return one.entry.host && one.isUploaded && one.likeness.count == 1 &&
+           one.likeness.namesakes == 1;
+  };
+  return fits(best) && fits(other) && best.tie == other.tie && best.nameScore > other.nameScore &&
+         !best.entry.host->name.empty() &&
+         topicOfFile(keyOf(topicOfType(best.entry.host->name))).empty();
+}
+
 /// Copies of one struct that both serve the shader: those of two passes in one file, or of two
 /// programs that load it. A copy that has drifted by a member is still one, if its name is telling.
 bool areTwins(const Candidate& best, const Candidate& other) {
@@ -94,7 +105,7 @@ void decide(Contest& contest) {
         other.grade = std::min(other.grade, Grade::Likely);
       continue;
     }
-    double margin = best->score - other.score;
+    double margin = differByStockName(*best, other) ? 0 : best->score - other.score;
     if (margin < leastLead && areWrittenAlike(*best, other)) {
       lead = std::min(lead, leastLead);
       continue;

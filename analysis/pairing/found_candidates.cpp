@@ -111,9 +111,19 @@ std::string_view weaknessOf(const Candidate& candidate) {
 
 Grade gradeOf(const Candidate& candidate) {
   return !candidate.weakness.empty() ? Grade::TooWeak
-         : isNamesake(candidate) && namesShader(candidate) && candidate.likeness.sharesMostNames()
+         : isNamesake(candidate) && namesShader(candidate) && candidate.likeness.count > 1 &&
+                 candidate.likeness.sharesMostNames()
              ? Grade::Certain
              : Grade::Likely;
+}
+
+/// A vertex is uploaded too, and has a position and a colour as many a constant buffer does.
+bool isVertexForConstants(const PartnerQuery& query, const Candidate& candidate) {
+  const HostStruct& host = *candidate.entry.host;
+  const NameWords words = wordsOf(host.name);
+  return query.kind == BufferKind::Constant && !words.empty() && words.back() == "vertex" &&
+         !isNamedForGpu(host) && !hasSameTopic(candidate) &&
+         candidate.likeness.namesakes < distinctiveNamesakes;
 }
 
 bool isOnlyPiece(const PartnerQuery& query, const Candidate& candidate) {
@@ -221,7 +231,9 @@ std::optional<Candidate> weigh(const PartnerQuery& query, const HostEntry& entry
                      : host.isGenerating && host.name != query.names.front()
                          ? Veto::GeneratesAnother
                          : Veto::None;
-  candidate.weakness = weaknessOf(candidate);
+  candidate.weakness = isVertexForConstants(query, candidate)
+                           ? "it is named as a vertex, and has few of the buffer's names"
+                           : weaknessOf(candidate);
   candidate.grade = gradeOf(candidate);
   return candidate;
 }

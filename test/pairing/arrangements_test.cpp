@@ -338,6 +338,27 @@ TEST(Arrangements, ABufferMayBeWrittenByTheTriangleAndReadByTheVertex) {
   EXPECT_THAT(pairsWith("Vertex", "Triangle", "position, normal, tint"), HasSubstr("differs"));
 }
 
+TEST(Arrangements, AStockNameDoesNotChooseAmongStructsOfOneMember) {
+  EXPECT_THAT(outputOf("pairs", R"(//// dump.hlsl
+    cbuffer cbPS { uint4 param; };
+    //// main.cpp
+    const char* files[] = {"dump.hlsl", "final.hlsl"};
+    struct CB_PS { float param[4]; };
+    struct CB_CS { unsigned param[4]; };
+    void draw(List& list, CB_PS ps, CB_CS cs) { list.SetConstants(ps); list.SetConstants(cs); })"),
+              HasSubstr("the evidence is split"));
+}
+
+TEST(Arrangements, AVertexIsNoConstantBuffer) {
+  EXPECT_THAT(outputOf("pairs", R"(//// scene.hlsl
+    cbuffer cbLamp { float3 position; float3 color; };
+    //// main.cpp
+    const char* file = "scene.hlsl";
+    struct SCENE_VERTEX { float position[3], color[3]; };
+    void load(Device& device, SCENE_VERTEX vertex) { device.UploadBuffer(vertex); })"),
+              HasSubstr("it is named as a vertex"));
+}
+
 TEST(Arrangements, ANamespaceOfCSharpMayHangOnASymbol) {
   EXPECT_THAT(outputOf("pairs", R"(cbuffer Haze { float near; float far; float density; };
     //// Haze.cs
