@@ -6,12 +6,31 @@
 
 namespace hlsl_layout::lsp {
 
+std::vector<PlacedDiagnostic> Publisher::diagnosticsOf(const Review& review) const {
+  std::vector<PlacedDiagnostic> diagnostics = documentDiagnosticsOf(review, documents_);
+  llvm::append_range(diagnostics, cautionsAbout(review, documents_));
+  return diagnostics;
+}
+
 void Publisher::update(const Review& review) {
-  const std::string& document = review.text->path();
-  Report report{.text = review.text};
-  for (PlacedDiagnostic& diagnostic : documentDiagnosticsOf(review, documents_))
+  replaceReport(review.text, diagnosticsOf(review));
+}
+
+bool Publisher::carry(const Review& review, llvm::function_ref<bool(PlacedDiagnostic&)> move) {
+  std::vector<PlacedDiagnostic> diagnostics = diagnosticsOf(review);
+  if (!llvm::all_of(diagnostics, move))
+    return false;
+  replaceReport(documents_.at(review.text->path())->text, std::move(diagnostics));
+  return true;
+}
+
+void Publisher::replaceReport(const std::shared_ptr<const SourceFile>& text,
+                              std::vector<PlacedDiagnostic> diagnostics) {
+  const std::string& document = text->path();
+  Report report{.text = text};
+  for (PlacedDiagnostic& diagnostic : diagnostics)
     report.byPath[diagnostic.path].push_back(std::move(diagnostic));
-  llvm::append_range(report.byPath[document], cautionsAbout(review, documents_));
+
   std::set<std::string> paths = replaceChecked(document, {});
   for (const Report* one : {&report, &reports_[document]})
     for (const std::string& path : llvm::make_first_range(one->byPath))

@@ -20,6 +20,8 @@ public:
 
   /// Replaces all that was known of the document, from the check of the project too.
   void update(const Review& review);
+  /// The same for a later text of the document. False, with no effect, if `move` fails.
+  bool carry(const Review& review, llvm::function_ref<bool(PlacedDiagnostic&)> move);
   /// For a document that is no longer open under some name.
   void close(const std::string& path);
   /// Replaces what the check of the project had from `source`: a shader, or any other name.
@@ -49,6 +51,9 @@ private:
     std::uint64_t newestText = 0;
   };
 
+  std::vector<PlacedDiagnostic> diagnosticsOf(const Review& review) const;
+  void replaceReport(const std::shared_ptr<const SourceFile>& text,
+                     std::vector<PlacedDiagnostic> diagnostics);
   /// Returns the files whose diagnostics have changed.
   std::set<std::string> replaceChecked(const std::string& source,
                                        std::vector<PlacedDiagnostic> diagnostics);

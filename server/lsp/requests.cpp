@@ -85,6 +85,9 @@ bool Requests::handle(const Call& call) {
     connection_.reply(call.id, isResolve ? call.params : Json());
     return true;
   }
+  if (answerFromEarlierText(call, handler, document->path()))
+    return true;
+  session_.catchUpWithText(document->path());
   // These would otherwise lose and regain their witnesses and verdicts with each keystroke.
   const bool needsGroups =
       handler == &Requests::codeLens || handler == &Requests::byteMap ||
@@ -121,24 +124,78 @@ void Requests::hover(const Call& call, const ReviewPointer& review) {
   connection_.reply(call.id, std::move(result));
 }
 
-void Requests::inlayHint(const Call& call, const ReviewPointer& review) {
+/// These are what editors ask for after each key.
+bool Requests::answerFromEarlierText(const Call& call, Handler handler, const std::string& path) {
+  const TextChange* change = session_.changeSinceReview(path);
+  if (!change)
+    return false;
   const Documents& documents = session_.documents();
-  const SourceRange range = documents.rangeIn(*review->text, call.params.at("range"));
-  Json hints = Json::array();
-  if (session_.settings().showsHints) {
-    hints = inlayHintsIn(range, session_.placesOf(review), documents);
-    addCppHints(range, *review, documents, hints);
-    if (const Document* document = documents.at(review->text->path()); document->isForeign)
-      shortenHints(hints);
+  const ReviewPointer review = session_.scheduler().current(path);
+  const SourceFile& before = change->before();
+  constexpr int automatic = 2;
+  Json result = Json::array();
+  if (handler == &Requests::inlayHint) {
+    const SourceRange wanted = documents.rangeIn(change->after(), call.params.at("range"));
+    for (Json& hint :
+         hintsIn({&before, 0, static_cast<std::uint32_t>(before.text().size())}, review)) {
+      // It stands behind a token.
+      const std::uint32_t end = documents.offsetOf(before, hint.at("position"));
+      const auto now = change->moved({&before, end - 1, end});
+      if (!now)
+        return false;
+      hint["position"] = documents.positionOf(change->after(), now->end);
+      if (wanted.begin <= now->end && now->end <= wanted.end)
+        result.push_back(std::move(hint));
+    }
+  } else if (handler == &Requests::codeLens) {
+    result = lensesOf(*review);
+    for (Json& lens : result) {
+      const auto now = change->moved(documents.rangeIn(before, lens.at("range")));
+      if (!now)
+        return false;
+      lens["range"] = documents.rangeOf(*now);
+    }
+  } else if (handler == &Requests::variants) {
+    variants(call, review);
+    return true;
+  } else if (handler == &Requests::budgets) {
+    if (change->reach() != TextChange::Reach::Cosmetic ||
+        (review->analysis && !budgetsOf(*review, documents).empty()))
+      return false;
+  } else if (handler != &Requests::codeAction ||
+             call.params.value(Json::json_pointer("/context/triggerKind"), 1) != automatic ||
+             !call.params.value(Json::json_pointer("/context/diagnostics"), Json::array())
+                  .empty()) {
+    return false;
   }
-  connection_.reply(call.id, std::move(hints));
+  connection_.reply(call.id, std::move(result));
+  return true;
+}
+
+Json Requests::hintsIn(const SourceRange& range, const ReviewPointer& review) {
+  const Documents& documents = session_.documents();
+  if (!session_.settings().showsHints)
+    return Json::array();
+  Json hints = inlayHintsIn(range, session_.placesOf(review), documents);
+  addCppHints(range, *review, documents, hints);
+  if (documents.at(review->text->path())->isForeign)
+    shortenHints(hints);
+  return hints;
+}
+
+Json Requests::lensesOf(const Review& review) const {
+  const char* command = session_.client().hasByteMapCommand ? "hlslLayout.showByteMap" : "";
+  return session_.settings().showsLenses ? codeLensesOf(review, command, session_.documents())
+                                         : Json::array();
+}
+
+void Requests::inlayHint(const Call& call, const ReviewPointer& review) {
+  const SourceRange range = session_.documents().rangeIn(*review->text, call.params.at("range"));
+  connection_.reply(call.id, hintsIn(range, review));
 }
 
 void Requests::codeLens(const Call& call, const ReviewPointer& review) {
-  const char* command = session_.client().hasByteMapCommand ? "hlslLayout.showByteMap" : "";
-  connection_.reply(call.id, session_.settings().showsLenses
-                                 ? codeLensesOf(*review, command, session_.documents())
-                                 : Json::array());
+  connection_.reply(call.id, lensesOf(*review));
 }
 
 void Requests::codeAction(const Call& call, const ReviewPointer& review) {
@@ -253,7 +310,8 @@ void Requests::answerOnWorker(const Call& call, const ReviewPointer& review,
         return;
       connection_.guard(call.id, [&] {
         const ReviewPointer current = session_.scheduler().current(review->text->path());
-        if (current && current->store == review->store)
+        if (current && current->store == review->store &&
+            !session_.changeSinceReview(review->text->path()))
           connection_.reply(call.id, finish ? finish(result) : result.get());
         else if (!failIfEdited(call, review->text))
           handle(call);

@@ -24,6 +24,10 @@ private:
   using Finish = std::function<Json(const std::shared_future<Json>&)>;
 
   bool handleOnWorkspace(const protocol::Call& call);
+  /// False unless the document's review is of an earlier text, and yet answers the call.
+  bool answerFromEarlierText(const protocol::Call& call, Handler handler, const std::string& path);
+  Json hintsIn(const SourceRange& range, const ReviewPointer& review);
+  Json lensesOf(const Review& review) const;
   void hover(const protocol::Call& call, const ReviewPointer& review);
   void inlayHint(const protocol::Call& call, const ReviewPointer& review);
   void codeLens(const protocol::Call& call, const ReviewPointer& review);

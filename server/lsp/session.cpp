@@ -8,6 +8,7 @@
 #include "analysis/project/baseline.h"
 #include "analysis/project/inferred/shader_kind.h"
 #include "protocol/process.h"
+#include "server/lsp/background/moved_diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -75,6 +76,7 @@ Session::Session(protocol::Transport& loop, protocol::Connection& connection, Cl
                       scheduler_.improve(path);
                   },
               .hasNamesake = std::bind_front(&TreeWatch::hasNamesake, &tree_),
+              .onNewFacts = std::bind_front(&Session::catchUpWithText, this),
               .onListing = std::bind_front(&Session::onListing, this),
               .onNote =
                   [this](const std::string& note) {
@@ -298,10 +300,11 @@ void Session::onReview(const std::shared_ptr<const Review>& review) {
   const std::string& path = review->text->path();
   View& view = views_.at(path);
   // After an edit of the document itself, the client asks again unbidden.
-  if (view.review && view.review->text == review->text &&
+  if (view.review && (view.review->text == review->text || view.change) &&
       (review->subject() || view.review->subject()))
     refreshAnnotations();
   view.places.clear();
+  view.change.reset();
   view.review = review;
   hasFreedMemory_ = true;
   if (review->analysis && !review->hasHost()) {
@@ -312,11 +315,7 @@ void Session::onReview(const std::shared_ptr<const Review>& review) {
     onFootprint(path, footprint, view.orderedAt);
   }
   publisher_.update(*review);
-  for (const Document& document : documents_.allAt(path))
-    connection_.notify("hlslLayout/analyzed", {{"uri", document.uri},
-                                               {"version", document.version},
-                                               {"hasShader", review->subject() != nullptr},
-                                               {"awaitsGroups", review->awaitsGroups}});
+  announceReview(*review);
 
   view.watched = review->dependencies;
   if (review->failure)
@@ -329,6 +328,44 @@ void Session::onReview(const std::shared_ptr<const Review>& review) {
       disk_.watch(file, view.orderedAt);
   if (!review->awaitedIndex.empty())
     check_.needIndex(review->awaitedIndex);
+}
+
+void Session::announceReview(const Review& review) {
+  for (const Document& document : documents_.allAt(review.text->path()))
+    connection_.notify("hlslLayout/analyzed", {{"uri", document.uri},
+                                               {"version", document.version},
+                                               {"hasShader", review.subject() != nullptr},
+                                               {"awaitsGroups", review.awaitsGroups}});
+}
+
+/// A review of host code may have to follow all the calls around it again, which is not worth it
+/// for a comment. What a statement changes, the check of the project tells a moment later.
+bool Session::carryReview(const std::string& path) {
+  const auto review = views_.at(path).review;
+  if (!review || !review->subject() || (review->analysis && !review->hasHost()) ||
+      !scheduler_.isDone() || documents_.allAt(path).size() != 1)
+    return false;
+  TextChange change(review->text, documents_.at(path)->text);
+  if (change.reach() > (review->analysis ? TextChange::Reach::Cosmetic : TextChange::Reach::Body))
+    return false;
+  const DiagnosticMover mover(change, documents_, tree_.hasNamesake(path));
+  if (!publisher_.carry(*review, std::bind_front(&DiagnosticMover::move, &mover)))
+    return false;
+  views_.at(path).change = std::move(change);
+  announceReview(*review);
+  return true;
+}
+
+const TextChange* Session::changeSinceReview(const std::string& path) const {
+  const auto view = views_.find(path);
+  return view != views_.end() && view->second.change && scheduler_.current(path)
+             ? &*view->second.change
+             : nullptr;
+}
+
+void Session::catchUpWithText(const std::string& path) {
+  if (changeSinceReview(path))
+    scheduler_.renew(path);
 }
 
 void Session::onListing(const ShaderListing& listing,
@@ -395,7 +432,7 @@ void Session::refreshAnnotations() {
 
 void Session::textChanged(const std::string& path, bool isOtherText,
                           std::shared_ptr<const SourceFile> before) {
-  scheduler_.fileChanged(path);
+  scheduler_.fileChanged(path, before && documents_.at(path) && carryReview(path));
   const Document* document = documents_.at(path);
   // Once a document is closed, the index must not keep its text for the file's.
   if (isOtherText || !document)

@@ -38,6 +38,10 @@ public:
   /// Calls once all that is known of has been checked and published.
   void whenSettled(const std::function<void()>& then);
   void showError(const std::string& message);
+  /// What has been typed since the document's current review, if that still serves; or null.
+  const TextChange* changeSinceReview(const std::string& path) const;
+  /// Has a review of the very text made, in place of such a one.
+  void catchUpWithText(const std::string& path);
   /// Made when first asked for; one for each of `Review::regions`.
   const std::deque<Places>& placesOf(const std::shared_ptr<const Review>& review);
   /// Of the shaders that include a file: all, or only the open ones and a few more.
@@ -57,6 +61,8 @@ private:
     llvm::sys::TimePoint<> orderedAt;
     std::shared_ptr<const Review> review;
     std::deque<Places> places;
+    /// Set while the review is that of an earlier text.
+    std::optional<TextChange> change;
     /// The files and folders whose change may outdate the review.
     std::set<std::string> watched;
   };
@@ -65,6 +71,8 @@ private:
   ReviewOrder commonOrderFor(const std::string& path) const;
   Relatives relativesOf(const std::string& path) const;
   void onReview(const std::shared_ptr<const Review>& review);
+  bool carryReview(const std::string& path);
+  void announceReview(const Review& review);
   void onListing(const ShaderListing& listing, const std::set<std::string>& listedDocuments);
   void onFootprint(const std::string& shader, const Footprint& footprint,
                    llvm::sys::TimePoint<> since);

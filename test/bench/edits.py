@@ -140,6 +140,8 @@ def measure(bench: Bench, root: Path, spots: list[Spot]) -> None:
             for edit in range(1, edits + 1):
                 server.type(f"\n// Note {edit}.\n")
                 if edit % 20 == 0:
+                    # A hover has the file reviewed again, which mere typing does not.
+                    server.ask("textDocument/hover", {"textDocument": server.document, "position": server.position})
                     server.settled_ms()
                     sizes.append(server.megabytes())
             # It rises and falls as caches fill and are dropped, so the peaks tell.

@@ -367,6 +367,25 @@ void makeBlur() {
   }
 }
 
+TEST(ServerKeepsUp, InHostCodeThatIsNotReviewedAgainForAComment) {
+  Editor editor(smallEngine, modernClient());
+  const std::string header = "src/bloom.h";
+  editor.open(header);
+  editor.settle();
+  editor.settle();
+  editor.replace(header, "struct", "// One.\n// Two.\nstruct");
+  const Json place = editor.positionOf(header, "threshold[3];^");
+  const Json hints = editor.requestOn(header, "textDocument/inlayHint",
+                                      {{"range", {{"start", place}, {"end", place}}}});
+  ASSERT_EQ(hints.size(), 1U);
+  EXPECT_EQ(hints[0].at("position"), place);
+  EXPECT_EQ(editor.requestOn(header, "textDocument/codeLens").at(0).at("range").at("start"),
+            editor.positionOf(header, "BloomConstants"));
+  EXPECT_THAT(editor.diagnostics(header),
+              ElementsAre(testing::AllOf(HasSubstr("5: "), HasSubstr("(bloom.h:3)"))));
+  EXPECT_THAT(editor.hover(header, "threshold"), HasSubstr("offset 8"));
+}
+
 TEST(ServerCautions, SayThatAStructWithATypoIsNotCompared) {
   Editor editor(smallEngine, modernClient());
   const std::string header = "src/bloom.h";

@@ -158,6 +158,7 @@ void ProjectCheck::takeChanged(const ChangedFile& file) {
   const std::string& path = file.path;
   const std::vector<std::string> includers = readers_.includersOf(path);
   if (file.altersHost) {
+    hooks_.onNewFacts(path);
     // Where the user is likeliest to look for the outcome.
     for (const std::string& shader : readers_.partnersOf(path))
       enqueue(shader, Urgent);

@@ -24,6 +24,8 @@ public:
     /// Those are in use from now on, and differ at most in what is worked out from sources.
     std::function<void(std::shared_ptr<Projects>)> onProjects;
     std::function<bool(const std::string& path)> hasNamesake;
+    /// A change of the file has turned out to alter what the host program says.
+    std::function<void(const std::string& path)> onNewFacts;
     /// With the open documents that a project lists.
     std::function<void(const ShaderListing&, const std::set<std::string>& listedDocuments)>
         onListing;

@@ -17,6 +17,7 @@ PlacedDiagnostic cautionAt(const SourceRange& place, const std::string& message,
   PlacedDiagnostic caution = diagnosticOf(FileError(origin, message), *review.store, documents,
                                           Severity::Info, Rule::MirrorMismatch);
   caution.offset = place.begin;
+  caution.textHash = textHashOf(*place.file);
   return caution;
 }
 

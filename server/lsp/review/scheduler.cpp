@@ -48,8 +48,10 @@ void Scheduler::awaitImprovements() {
     entry.standIn = nullptr;
 }
 
-void Scheduler::fileChanged(const std::string& path) {
+void Scheduler::fileChanged(const std::string& path, bool sparesItsOwn) {
   for (auto& [document, entry] : entries_) {
+    if (sparesItsOwn && document == path)
+      continue;
     const auto readsIt = [&](const auto& review) {
       return review && review->dependencies.contains(path);
     };

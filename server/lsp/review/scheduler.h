@@ -39,7 +39,7 @@ public:
   /// From now on, requests wait for the reviews that `improve` has asked for.
   void awaitImprovements();
   /// Reviews again what rests on a file.
-  void fileChanged(const std::string& path);
+  void fileChanged(const std::string& path, bool sparesItsOwn = false);
   /// Improves the reviews of documents that now have a better host, or another partner.
   void offerRelatives();
   void forget(const std::string& path);
