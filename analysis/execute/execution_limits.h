@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-/// Bounds on following one entry point. `docs/limits.md` lists them for users.
+/// Bounds on following one entry point. `docs/contributing/limits.md` lists them.
 namespace hlsl_layout::limits {
 
 inline constexpr std::uint32_t groupThreads = 1'024;

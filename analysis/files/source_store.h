@@ -3,7 +3,7 @@
 #include "analysis/model/source.h"
 
 #include <llvm/Support/Chrono.h>
-#include <llvm/Support/FileSystem/UniqueID.h>
+#include <llvm/Support/FileSystem.h>
 
 #include <map>
 #include <memory>

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-/// Bounds on one unit's work, far above real use. `docs/limits.md` lists them for users.
+/// Bounds on one unit's work, far above real use. `docs/contributing/limits.md` lists them.
 namespace hlsl_layout::limits {
 
 inline constexpr std::uint64_t fileBytes = 32ULL << 20;

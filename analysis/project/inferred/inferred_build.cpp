@@ -4,6 +4,7 @@
 #include "analysis/project/inferred/shader_kind.h"
 #include "analysis/project/macros/macro_jobs.h"
 
+#include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -78,8 +79,15 @@ Arguments InferredBuild::languageMacrosOf(const SourceFile& shader) {
 }
 
 std::vector<Job> InferredBuild::withProgramsMacros(const SourceFile& shader, const Job& job) {
-  const MacroUses uses = macroUses_.of(shader, languageMacros_.filesReachedBy(shader));
-  return jobsWithMacros(shader, job, uses, program_, digests_);
+  // Commands ask more than once.
+  KnownJobs& known = knownJobs_[shader.path()];
+  const std::uint64_t question =
+      llvm::hash_combine(shader.text(), job.isOptional, llvm::hash_combine_range(job.args));
+  if (known.jobs.empty() || known.question != question) {
+    const MacroUses uses = macroUses_.of(shader, languageMacros_.filesReachedBy(shader));
+    known = {question, jobsWithMacros(shader, job, uses, program_, digests_)};
+  }
+  return known.jobs;
 }
 
 const ApiEvidence& InferredBuild::api() {

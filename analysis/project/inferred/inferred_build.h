@@ -8,6 +8,7 @@
 #include "analysis/project/macros/macro_uses.h"
 #include "analysis/project/macros/program_survey.h"
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -39,6 +40,11 @@ public:
   const FoundBuilds& builds();
 
 private:
+  struct KnownJobs {
+    std::uint64_t question = 0;
+    std::vector<Job> jobs;
+  };
+
   const ApiEvidence& api();
 
   SourceStore& store_;
@@ -48,6 +54,8 @@ private:
   ProgramSurvey program_;
   MacroUseIndex macroUses_;
   Digests digests_;
+  /// The latest of each shader.
+  std::map<std::string, KnownJobs> knownJobs_;
   std::optional<FoundBuilds> builds_;
   std::optional<ApiEvidence> api_;
 };

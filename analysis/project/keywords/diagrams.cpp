@@ -9,14 +9,14 @@ constexpr std::size_t mostDiagramWork = 2'000'000;
 
 } // namespace
 
-Diagrams::Diagrams() {
+Diagrams::Diagrams(std::size_t share) : mostWork_(mostDiagramWork / share) {
   constant(0);
   constant(1);
 }
 
 void Diagrams::spend(std::size_t work) {
   work_ += work;
-  if (work_ > mostDiagramWork)
+  if (work_ > mostWork_)
     throw TooIntricate();
 }
 

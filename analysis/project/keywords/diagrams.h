@@ -33,7 +33,8 @@ public:
   /// Diagrams are as deep as there are axes.
   static constexpr std::size_t mostAxes = 1'000;
 
-  Diagrams();
+  /// It may do one in `share` parts of the usual work.
+  explicit Diagrams(std::size_t share = 1);
 
   Varying constant(std::int64_t number);
   /// Takes the constant of whichever choice the axis has.
@@ -86,6 +87,7 @@ private:
   std::map<std::pair<std::uint32_t, std::vector<Varying>>, Varying> decisions_;
   /// Of `select`, which is asked the same again and again.
   Results selections_;
+  std::size_t mostWork_;
   std::size_t work_ = 0;
 };
 

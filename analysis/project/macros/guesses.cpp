@@ -32,7 +32,9 @@ Varying soundVariantsOf(const DigestWalker& walker, Diagrams& diagrams) {
 
 std::vector<Defines> exploreMacros(const SourceFile& shader, const CompileOptions& options,
                                    const std::vector<OpenMacro>& open, Digests& digests) {
-  Diagrams diagrams;
+  // Macros that nobody has declared as choices are not worth a long search.
+  constexpr std::size_t shareOfWork = 10;
+  Diagrams diagrams(shareOfWork);
   DigestWalker walker(digests, diagrams, options, DigestWalker::Includes::All, open.size());
   std::vector<Varying> wanted;
   for (const auto [axis, macro] : llvm::enumerate(open)) {
