@@ -24,11 +24,12 @@ constexpr std::size_t smallProgramSources = 12;
 
 bool drivesGpu(const HostFile& file) {
   return file.tellsSizes() || llvm::any_of(file.calls, [](const HostCall& call) {
-    return llvm::any_of(
-        std::array{"constant", "cbv", "uniform", "pipelinestate", "bindpipeline", "createbuffer",
-                   "setshader"},
-        [&](const char* word) { return llvm::StringRef(call.callee).contains_insensitive(word); });
-  });
+           return llvm::any_of(std::array{"constant", "cbv", "uniform", "pipelinestate",
+                                          "bindpipeline", "createbuffer", "setshader"},
+                               [&](const char* word) {
+                                 return llvm::StringRef(call.callee).contains_insensitive(word);
+                               });
+         });
 }
 
 /// "Light" for "const gfx::Light".

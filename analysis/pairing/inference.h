@@ -35,7 +35,8 @@ struct Inference {
   std::vector<std::shared_ptr<const Contest>> contests;
 };
 
-/// Follows the program's calls to a constant buffer. It is told the structs that a search has found.
+/// Follows the program's calls to a constant buffer. It is told the structs that a search has
+/// found.
 using BindingTracer = llvm::function_ref<std::vector<HostBinding>(
     const Buffer& buffer, llvm::ArrayRef<const HostStruct*> alike)>;
 

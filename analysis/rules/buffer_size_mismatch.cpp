@@ -26,8 +26,9 @@ void checkBufferSizeMismatch(const Analysis& analysis, const Context& context, F
                                      format("{0} are given here", counted(budget.limit, "byte"))}},
                         .owner = budget.grantedAt});
     if (budget.literal)
-      findings.back().correction = correctionOf(
-          budget, budget.kind == SizeKind::Stride ? budget.bytes : std::max(budget.limit, budget.bytes));
+      findings.back().correction = correctionOf(budget, budget.kind == SizeKind::Stride
+                                                            ? budget.bytes
+                                                            : std::max(budget.limit, budget.bytes));
     if (budget.inHelper)
       findings.back().related.push_back({budget.inHelper, "the API is told here"});
   }

@@ -34,7 +34,8 @@ std::string describe(const FedStream& stream) {
   std::vector<std::string> parts;
   if (stream.index != 0)
     parts.push_back(format("stream {0}", stream.index));
-  parts.push_back(stream.structName.empty() ? "no known struct" : format("'{0}'", stream.structName));
+  parts.push_back(stream.structName.empty() ? "no known struct"
+                                            : format("'{0}'", stream.structName));
   if (stream.stride)
     parts.push_back(format("stride {0}", *stream.stride));
   return llvm::join(parts, ", ");
@@ -45,8 +46,9 @@ std::vector<CallRow> callRowsOf(const Analysis& analysis) {
   for (const auto& feed : analysis.vertexFeeds)
     rows.push_back(rowOfFeed(*feed));
   for (const auto& slot : analysis.slots)
-    rows.push_back({CallRow::Kind::Slot, spotOf(slot->buffer->contents.site.name), slot->buffer->name(),
-                    spotOf(slot->hostWhere), slot->verdict, slot->reason, slot->declared});
+    rows.push_back({CallRow::Kind::Slot, spotOf(slot->buffer->contents.site.name),
+                    slot->buffer->name(), spotOf(slot->hostWhere), slot->verdict, slot->reason,
+                    slot->declared});
   return rows;
 }
 
@@ -71,23 +73,32 @@ std::string callAsText(const CallRow& row, const Style& style) {
   constexpr std::array tints{Tint::Green, Tint::Red, Tint::Yellow};
   const bool isSlot = row.kind == CallRow::Kind::Slot;
   std::string text = format(
-      "{0} {1}: {2}{3}\n", style.paint(Tint::Bold, oneLine(format("{0}:{1}:", style.path(row.where.path), row.where.line))),
+      "{0} {1}: {2}{3}\n",
+      style.paint(Tint::Bold,
+                  oneLine(format("{0}:{1}:", style.path(row.where.path), row.where.line))),
       oneLine(format(isSlot ? "slot {1} of {0}" : "vertex layout of {0}", row.name, row.detail)),
-      style.paint(tints.at(static_cast<std::size_t>(row.verdict)), row.verdict == Verdict::Unknown ? "not compared" : spelling(row.verdict)),
-      row.reason.empty() ? "" : (row.verdict == Verdict::Unknown ? ", because " : ": ") + oneLine(row.reason));
+      style.paint(tints.at(static_cast<std::size_t>(row.verdict)),
+                  row.verdict == Verdict::Unknown ? "not compared" : spelling(row.verdict)),
+      row.reason.empty()
+          ? ""
+          : (row.verdict == Verdict::Unknown ? ", because " : ": ") + oneLine(row.reason));
   if (!row.hostWhere.path.empty())
-    text += oneLine(format(isSlot || row.detail.empty() ? "  C++ ({0}:{1})" : "  C++ ({0}:{1}): {2}",
-                           style.path(row.hostWhere.path), row.hostWhere.line, row.detail)) + '\n';
+    text +=
+        oneLine(format(isSlot || row.detail.empty() ? "  C++ ({0}:{1})" : "  C++ ({0}:{1}): {2}",
+                       style.path(row.hostWhere.path), row.hostWhere.line, row.detail)) +
+        '\n';
   return text;
 }
 
 nlohmann::ordered_json callAsJson(const CallRow& row, const Style& style) {
   const auto placeOf = [&](const Spot& spot) {
-    return nlohmann::ordered_json{{"file", style.path(spot.path)}, {"line", spot.line}, {"column", spot.column}};
+    return nlohmann::ordered_json{
+        {"file", style.path(spot.path)}, {"line", spot.line}, {"column", spot.column}};
   };
-  nlohmann::ordered_json json{{"hlsl", placeOf(row.where)},
-                              {row.kind == CallRow::Kind::Slot ? "declared" : "vertices", row.detail},
-                              {"verdict", spelling(row.verdict)}};
+  nlohmann::ordered_json json{
+      {"hlsl", placeOf(row.where)},
+      {row.kind == CallRow::Kind::Slot ? "declared" : "vertices", row.detail},
+      {"verdict", spelling(row.verdict)}};
   json["hlsl"]["name"] = row.name;
   if (!row.hostWhere.path.empty())
     json["host"] = placeOf(row.hostWhere);

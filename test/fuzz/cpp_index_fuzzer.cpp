@@ -14,7 +14,8 @@ void expectInside(const SourceRange& range) {
 
 } // namespace
 
-/// Any text is indexed, and its calls are followed, and each of its structs gets an answer or a reason.
+/// Any text is indexed, and its calls are followed, and each of its structs gets an answer or a
+/// reason.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string root = "/hlsl-layout-fuzz";
   const auto source = std::make_shared<const SourceFile>(

@@ -59,8 +59,8 @@ void reportEarlyMember(const SizeBudget& budget, const BufferLayout& layout, Mem
 } // namespace
 
 TextEdit correctionOf(const SizeBudget& budget, std::uint64_t bytes) {
-  return {budget.literal,
-          std::to_string(llvm::divideCeil(llvm::alignTo(bytes, budget.granule), budget.literalUnit))};
+  return {budget.literal, std::to_string(llvm::divideCeil(llvm::alignTo(bytes, budget.granule),
+                                                          budget.literalUnit))};
 }
 
 void reportOverruns(llvm::ArrayRef<SizeKind> kinds, const Analysis& analysis,

@@ -20,10 +20,10 @@ std::string tableOf(const VertexFeed& feed, const FedStream& stream, const Sourc
     if (element.stream != stream.index)
       continue;
     const VertexMember* member = stream.memberAt(element.offset);
-    const std::string line =
-        format("{0}{1,3}  {2,-12} {3,-20} {4}", element.input && element.input->where == word ? ">" : " ",
-               element.offset, element.label, element.format.name,
-               member ? member->member.typeName + " " + member->member.path : "");
+    const std::string line = format(
+        "{0}{1,3}  {2,-12} {3,-20} {4}", element.input && element.input->where == word ? ">" : " ",
+        element.offset, element.label, element.format.name,
+        member ? member->member.typeName + " " + member->member.path : "");
     lines.push_back(llvm::StringRef(line).rtrim().str());
   }
   return llvm::join(lines, "\n");
@@ -49,7 +49,8 @@ std::string vertexHoverAt(const Review& review, const SourceRange& word, Markup 
   for (const ShownShader* region : review.regions())
     for (const auto& feed : region->analysis->vertexFeeds)
       if ((feed->shader->where == word ||
-           llvm::is_contained(llvm::map_range(feed->shader->inputs, std::mem_fn(&VertexInput::where)), word)) &&
+           llvm::is_contained(
+               llvm::map_range(feed->shader->inputs, std::mem_fn(&VertexInput::where)), word)) &&
           ++count <= feedsShown)
         addFeed(*feed, word, card);
   if (count > feedsShown)

@@ -21,18 +21,22 @@ public:
       Cell& cell = elements.emplace_back(Cell::ofBytes(element.offset, element.format.bytes));
       cell.name = element.input ? element.input->name : element.label;
       cell.detail = element.format.name;
-      cell.tooltip = format("{0}, {1}: offset {2}, size {3}", element.label, element.format.name, element.offset, element.format.bytes);
+      cell.tooltip = format("{0}, {1}: offset {2}, size {3}", element.label, element.format.name,
+                            element.offset, element.format.bytes);
       cell.componentBytes = static_cast<std::uint32_t>(element.format.componentBytes);
-      cell.attributes = element.input ? places_.attributesOf({element.input->where, element.input->where}) : "";
+      cell.attributes =
+          element.input ? places_.attributesOf({element.input->where, element.input->where}) : "";
       mark(cell, elements.size() - 1, &VertexFault::hostWhere, element.where);
     }
-    std::string maps = mapOf(std::move(elements), stream.stride.value_or(0), "own", format("Layout of {0}", describe(stream)));
+    std::string maps = mapOf(std::move(elements), stream.stride.value_or(0), "own",
+                             format("Layout of {0}", describe(stream)));
     std::vector<Cell> members;
     for (const VertexMember& one : stream.members) {
       Cell& cell = members.emplace_back(Cell::ofBytes(one.member.offset, one.member.size));
       cell.name = one.member.path;
       cell.detail = one.member.typeName;
-      cell.tooltip = format("{0} {1}: offset {2}, size {3}", cell.detail, cell.name, one.member.offset, one.member.size);
+      cell.tooltip = format("{0} {1}: offset {2}, size {3}", cell.detail, cell.name,
+                            one.member.offset, one.member.size);
       mark(cell, members.size() - 1, &VertexFault::otherWhere, one.member.where);
     }
     if (!members.empty())
@@ -41,7 +45,8 @@ public:
   }
 
 private:
-  void mark(Cell& cell, std::size_t ordinal, SourceRange VertexFault::* side, const SourceRange& where) const {
+  void mark(Cell& cell, std::size_t ordinal, SourceRange VertexFault::* side,
+            const SourceRange& where) const {
     const auto fault = std::ranges::find(feed_.faults, where, side);
     const bool isFaulty = where && fault != feed_.faults.end();
     cell.classes = hueClass(ordinal) + std::string(classOf(isFaulty ? Fault::Cause : Fault::None));
@@ -49,7 +54,8 @@ private:
       cell.tooltip += "\n" + fault->message;
   }
 
-  std::string mapOf(std::vector<Cell> cells, std::uint64_t size, std::string_view cssClass, const std::string& title) {
+  std::string mapOf(std::vector<Cell> cells, std::uint64_t size, std::string_view cssClass,
+                    const std::string& title) {
     constexpr std::uint64_t longestGap = 64;
     std::ranges::stable_sort(cells, {}, &Cell::firstBit);
     Rows rows(false);
@@ -80,10 +86,12 @@ private:
 } // namespace
 
 Card cardOf(const VertexFeed& feed, const Places& places) {
-  Card card = cardAt("vertex of", feed.shader->name, {feed.shader->where, feed.shader->where}, places);
-  card.verdict = escaped(shortLocation(feed.where)) + (!feed.faults.empty() ? badge("error", "≠ C++")
-                                                       : feed.unknown       ? badge("warning", "? C++")
-                                                                            : badge("good", "= C++"));
+  Card card =
+      cardAt("vertex of", feed.shader->name, {feed.shader->where, feed.shader->where}, places);
+  card.verdict =
+      escaped(shortLocation(feed.where)) + (!feed.faults.empty() ? badge("error", "≠ C++")
+                                            : feed.unknown       ? badge("warning", "? C++")
+                                                                 : badge("good", "= C++"));
   for (const FedStream& stream : feed.streams)
     card.body += VertexPainter(feed, places).mapsOf(stream);
   for (const VertexFault& fault : feed.faults)

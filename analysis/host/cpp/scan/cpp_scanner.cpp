@@ -279,8 +279,8 @@ private:
     scope.prefix += written + "::";
     if (scope.function.empty()) {
       scope.function = scope.owner.empty() ? written : scope.owner + "::" + written;
-      functions_.push_back({function.tokens.front().offset, function.tokens.back().offset,
-                            scope.function});
+      functions_.push_back(
+          {function.tokens.front().offset, function.tokens.back().offset, scope.function});
     }
     scope.owner.clear();
     for (const Tokens parameter : parameters)
