@@ -182,8 +182,12 @@ describe("VS Code in an engine", () => {
     await code.press("Enter");
     await seeProblem(/bloom\.hlsl.*effects/);
     await seeNoProblem(/bloom\.hlsl.*shaders/);
-    mkdirSync("../vscode clone/a/b/c/d", { recursive: true });
-    writeFileSync("../vscode clone/a/b/c/d/wind.hlsl", "cbuffer Wind { float4 gusts[COUNT]; };");
+    const folder = "../vscode clone/a/b/c/d";
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(`${folder}/ray.h`, "struct Ray {\n  float2 range;\n  float3 way;\n};\n");
+    const uses = "ConstantBuffer<Ray> ray; StructuredBuffer<Ray> rays;";
+    writeFileSync(`${folder}/ray.hlsl`, `#include "ray.h"\n${uses}`);
+    writeFileSync(`${folder}/wind.hlsl`, "cbuffer Wind { float4 gusts[COUNT]; };");
     await seeProblem(/'COUNT'/);
   });
 
@@ -209,10 +213,6 @@ describe("VS Code in an engine", () => {
   });
 
   step("shows whole hints in a C++ header", async () => {
-    const folder = "../vscode clone/a/b/c/d";
-    writeFileSync(`${folder}/ray.h`, "struct Ray {\n  float2 range;\n  float3 way;\n};\n");
-    const uses = "ConstantBuffer<Ray> ray; StructuredBuffer<Ray> rays;";
-    writeFileSync(`${folder}/ray.hlsl`, `#include "ray.h"\n${uses}`);
     await code.open("ray.h");
     await code.see(".view-line", /cbuffer\s16\s\|\sstructured:\soffset\s8$/);
   });
