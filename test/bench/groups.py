@@ -46,11 +46,8 @@ def require_followed(bench: Bench, root: Path, least: int) -> None:
         raise RuntimeError(f"only {followed} entry points are followed in full in {root}")
 
 
-def typing(bench: Bench, root: Path, rest_ms: float = 0, edits: int = 30) -> tuple[float, float, float, float]:
-    """Medians: ms until the other findings, µs of a hover and of nothing just after, and ms until the hazards.
-
-    A server that has been idle answers later, so one without the rules must get the rest that hazards would give it.
-    """
+def typing(bench: Bench, root: Path, edits: int = 30) -> tuple[float, float, float, float]:
+    """Medians: ms until the other findings, µs of a hover and of nothing just after, and ms until the hazards."""
     editor = Editor(bench.binary, Workload("slowest", root, [SLOWEST]))
     rounds = []
     with editor.process:
@@ -63,8 +60,6 @@ def typing(bench: Bench, root: Path, rest_ms: float = 0, edits: int = 30) -> tup
             hover, idle = [editor.microseconds(frame) for frame in editor.frames[::turn]][::turn]
             if edit % 2 and b'"awaitsGroups":true' in news:
                 editor.read_until(b'"awaitsGroups":false')
-            elif edit % 2:
-                time.sleep(rest_ms / 1000)
             rounds.append((1000 * (first - start), hover, idle, 1000 * (time.perf_counter() - start)))
     firsts, hovers, idles, wholes = zip(*rounds, strict=True)
     median = statistics.median
@@ -87,7 +82,7 @@ def run(bench: Bench) -> None:
 
     if root := bench.project("directx-samples"):
         first, hover, idle, whole = typing(bench, write_rules(root, "warning"))
-        first_without = typing(bench, write_rules(root, "off"), whole)[0]
+        first_without = typing(bench, write_rules(root, "off"))[0]
         print(f"the server, typing in {Path(SLOWEST.file).name}: its hazards come after {whole:.0f} ms")
         bench.report("edit to other findings: rules on / off", first, first_without, "ms", 1.5)
         bench.report("hover / nothing while its group runs", hover, idle, "µs", 3)
