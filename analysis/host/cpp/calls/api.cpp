@@ -35,6 +35,8 @@ struct ApiTable {
 #define CALL(names, kind, fields) add(calls, names, ApiKind::kind, fields);
 #include "analysis/host/cpp/calls/api.def"
     words["Unmap"] = topicOf(ApiKind::MapBuffer);
+    // Other structs have this field too, so it shows only that code may fill in a vertex view.
+    words["StrideInBytes"] = topicOf(ApiKind::VertexView);
   }
 
   void add(Rows& table, llvm::StringRef names, ApiKind kind, llvm::StringRef fields) {
