@@ -293,6 +293,11 @@ TEST(GlmStandIns, AgreeWithTheLibrary) {
     const auto index = HostIndexes().indexOf(sandbox.folder(), store);
     for (const HostStruct& host : index->files().front()->structs) {
       const auto layout = index->layoutOf(host, Settings(), store);
+      // Their alignment hangs on the instruction set, which only the compiler's flags tell.
+      if (before.starts_with(simd) && host.members.at(1).typeName.ends_with("dvec3")) {
+        EXPECT_FALSE(layout->declaration.type) << host.name;
+        continue;
+      }
       ASSERT_TRUE(layout->declaration.type) << before << host.name;
       for (const HostField& field : layout->declaration.type->fields)
         source += format("static_assert(__builtin_offsetof({0}, {1}) == {2});\n", host.name,

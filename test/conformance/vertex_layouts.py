@@ -125,7 +125,8 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as scratch:
             clones.unpack_project(json.loads(project.read_text()), options.clones, Path(scratch))
             measure(options.binary.resolve(), Path(scratch), tally)
-    print(f"{tally['compared']} of {tally['layouts']} layouts compared, {tally['found']} of {tally['broken']} faults found")
+    print(f"{tally['compared']} of {tally['layouts']} layouts compared")
+    print(f"{tally['found']} of {tally['broken']} faults found")
     return int(
         100 * tally["compared"] < options.min_compared * max(1, tally["layouts"])
         or 100 * tally["found"] < options.min_found * tally["broken"]

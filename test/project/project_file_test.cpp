@@ -222,7 +222,8 @@ TEST(ProjectFile, AcceptsEveryKeyOfTheSchema) {
     "builds": [{"path": "s.cfg", "sourceDir": ".", "shaderModel": "6_0"},
                {"path": "p.vcxproj", "configurations": [], "properties": {}}],
     "cpp": {"includeFirst": [], "compileCommands": "c.json", "layout": "msvc"},
-    "mirrors": [{"hlslName": "C", "hlslFile": "a.hlsl", "cppFile": "c.h", "cppType": "C"}],
+    "mirrors": [{"hlslName": "C", "hlslFile": "a.hlsl", "cppFile": "c.h", "cppType": "C",
+                 "buffers": ["C"], "shaders": ["a.hlsl"]}],
     "notMirrors": [], "inferMirrors": true, "pushConstants": {"budget": 256},
     "header": {"types": "glm", "namespace": "gpu", "roundUp": true}})";
   const Sandbox sandbox(project(text) + R"(
