@@ -74,8 +74,9 @@ std::size_t typeStart(RawTokens code, std::size_t name) {
   std::size_t at = name;
   for (int angles = 0; at > 0 && (angles != 0 || anglesOf(code[at - 1]) < 0);)
     angles += anglesOf(code[--at]);
-  if (at == 0 || code[--at].kind != RawToken::Kind::Word)
+  if (at == 0 || code[at - 1].kind != RawToken::Kind::Word)
     return name;
+  --at;
   while (at > 1 && isAnyOf(code[at - 1], {"::", "."}) && code[at - 2].kind == RawToken::Kind::Word)
     at -= 2;
   while (at > 0 && isAnyOf(code[at - 1], {"::", "unsigned", "signed", "long", "short"}))

@@ -111,7 +111,7 @@ private:
 
   /// Returns the obstacle, if any.
   std::string take(std::vector<MendingStep> steps) {
-    const std::string obstacle = steps.front().fix.obstacle;
+    std::string obstacle = steps.front().fix.obstacle;
     std::erase_if(steps, [](const MendingStep& step) { return !step.fix.obstacle.empty(); });
     if (steps.empty())
       return obstacle;

@@ -130,7 +130,7 @@ void StructEditor::insert(const MemberText& neighbour, std::size_t position, boo
   if (replaces)
     noteRemoval(position, step);
   if (step.fix.hostChange)
-    step.fix.hostChange->shiftsMembers = !isAtEnd && !(replaces && members.size() == 1);
+    step.fix.hostChange->shiftsMembers = !isAtEnd && (!replaces || members.size() != 1);
 }
 
 MendingStep StructEditor::add(std::size_t position, const std::string& type,

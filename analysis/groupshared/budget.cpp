@@ -215,11 +215,11 @@ Budget budgetOf(const Unit& unit, const EntryPoint& entry) {
   Tally total;
   for (const auto& [index, accesses] : reached) {
     const GroupsharedVariable& variable = unit.groupshared[index];
-    if (auto unknown = variable.unknown ? variable.unknown : refusalOf(variable.declaration))
+    if (const auto unknown = variable.unknown ? variable.unknown : refusalOf(variable.declaration))
       return {.entry = &entry,
               .limit = budget.limit,
               .stageHasGroupshared = budget.stageHasGroupshared,
-              .unknown = entry.unknown ? entry.unknown : std::move(unknown)};
+              .unknown = entry.unknown ? entry.unknown : unknown};
     const Split split(variable, accesses, storage);
     Tally tally = split.kept;
     // A 16-bit flag that is shrunk to one bit takes 4 bytes.

@@ -162,10 +162,9 @@ void Catalog::addFile(const HostFile& file) {
   for (const HostString& include : file.includes)
     if (const std::string text = llvm::StringRef(include.text).lower();
         namesShaderFile(text) || text.find("compiled") != std::string::npos ||
-        text.find("generated") != std::string::npos)
-      addShaderName(file, text);
-    else if (text.ends_with(".h") && !fileNames_.contains(llvm::sys::path::filename(text)) &&
-             seemsCompiledShader(include.text))
+        text.find("generated") != std::string::npos ||
+        (text.ends_with(".h") && !fileNames_.contains(llvm::sys::path::filename(text)) &&
+         seemsCompiledShader(include.text)))
       addShaderName(file, text);
     else if (text.ends_with(".inc"))
       // One for each entry point: "Bloom_PSMain.inc".

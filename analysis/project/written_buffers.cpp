@@ -55,7 +55,7 @@ void addBuffersIn(const SourceRange& text, std::vector<WrittenBuffer>& buffers) 
       depthAt[line] = depth;
     }
     const cpp::Token& token = code[at];
-    if (token.is('(') || (token.is('{') && !(at > 1 && code[at - 2].text == "namespace")))
+    if (token.is('(') || (token.is('{') && (at < 2 || code[at - 2].text != "namespace")))
       ++depth;
     else if ((token.is(')') || token.is('}')) && depth > 0)
       --depth;

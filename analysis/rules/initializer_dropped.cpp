@@ -6,8 +6,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace hlsl_layout {
 
 void checkInitializerDropped(const Analysis& analysis, const Context& context, Findings& findings) {

@@ -107,7 +107,7 @@ public:
   void propose(const Analysis& analysis, const Context& context, const HostIndex* index) {
     const std::scoped_lock lock(mutex_);
     for (const Mirror& mirror : analysis.mirrors) {
-      if (!isAcceptable(mirror) && !(mirror.pairing == Pairing::Inferred && mirror.isHarmless))
+      if (!isAcceptable(mirror) && (mirror.pairing != Pairing::Inferred || !mirror.isHarmless))
         continue;
       const MirrorSetting entry = entryFor(mirror, index);
       TrialEntry& trial = projects_[context.job.projectFolder()]

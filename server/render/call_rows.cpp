@@ -43,6 +43,7 @@ std::string describe(const FedStream& stream) {
 
 std::vector<CallRow> callRowsOf(const Analysis& analysis) {
   std::vector<CallRow> rows;
+  rows.reserve(analysis.vertexFeeds.size() + analysis.slots.size());
   for (const auto& feed : analysis.vertexFeeds)
     rows.push_back(rowOfFeed(*feed));
   for (const auto& slot : analysis.slots)

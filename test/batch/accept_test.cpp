@@ -184,8 +184,8 @@ TEST(Accepting, RunsAtOnceKeepEachOthersEntries) {
   std::vector<std::string> lines;
   for (const std::string name : {"Fog", "Sky", "Sun", "Rain", "Snow", "Wind", "Dust", "Haze"}) {
     const std::string members = format("{{ float start{0}; float end{0}; };", name);
-    sandbox.write(name + ".hlsl", "cbuffer " + name + members);
-    sandbox.write(name + ".cpp", "struct " + name + members);
+    sandbox.write(name + ".hlsl", format("cbuffer {0}{1}", name, members));
+    sandbox.write(name + ".cpp", format("struct {0}{1}", name, members));
     lines.push_back("pairs --accept " + name + ".hlsl");
   }
   runAtOnce(sandbox, lines);

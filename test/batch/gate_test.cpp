@@ -101,9 +101,8 @@ TEST(PullRequests, HostCodeStandsForTheShadersThatDependOnIt) {
 
 TEST(PullRequests, AHeaderStandsForItsIncludersOrElseForItself) {
   for (const std::string header : {"common.hlsli", "common.hlsl"}) {
-    const Sandbox sandbox("#define N 5000\n#include \"" + header + "\"\n//// b.hlsl\n//// " +
-                          header +
-                          "\n#ifndef ONCE\n#define ONCE\ncbuffer C { float4 v[N]; };\n#endif");
+    const Sandbox sandbox("#define N 5000\n#include \"" + header + "\"\n//// b.hlsl");
+    sandbox.write(header, "#ifndef ONCE\n#define ONCE\ncbuffer C { float4 v[N]; };\n#endif");
     const Outcome outcome = sandbox.run("check " + header);
     EXPECT_THAT(outcome.out, AllOf(HasSubstr("[buffer-too-large]"), Not(HasSubstr("[syntax]"))));
     sandbox.write("a.hlsl", "");

@@ -232,7 +232,7 @@ private:
 
   void addComment() {
     const std::vector<std::string> names = entries(false);
-    const std::string name = names.at(below(names.size()));
+    const std::string& name = names.at(below(names.size()));
     const std::string old = std::array{"", "\n", "{", " "}.at(below(4));
     if (!name.ends_with(".txt") && editor.read(name).find(old) != std::string::npos)
       change(name, old, old + std::array{"// Note.\n", "/* é */ ", "\n\n"}.at(below(3)));
@@ -242,7 +242,7 @@ private:
     for (const std::string& name : std::exchange(open_, {}))
       editor.close(name);
     const std::vector<std::string> names = entries(isFolder);
-    const std::string name = names.at(below(names.size()));
+    const std::string& name = names.at(below(names.size()));
     const std::filesystem::path from = editor.path(name);
     const std::string to = isFolder
                                ? format("moved{0}/a/b/c", ++moves_)

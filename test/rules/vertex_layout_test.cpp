@@ -173,6 +173,21 @@ TEST(VertexLayouts, FollowsVulkansThroughHelpersOfOtherFiles) {
               HasSubstr("location 1 ('uv') of the vertex layout (vertex.cpp:5) has offset 12"));
 }
 
+TEST(VertexLayouts, NamesTheCallThatDescribesAnElement) {
+  const Sandbox sandbox(R"(//// mesh.hlsl
+    float4 main(float3 place : POSITION, float3 normal : NORMAL) : SV_Position { return float4(place, normal.x); }
+    //// mesh.cpp
+    D3D11_INPUT_ELEMENT_DESC element(const char* name, UINT offset) {
+      return {name, 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, offset};
+    }
+    void setUp() {
+      D3DCompileFromFile(L"mesh.hlsl", nullptr, nullptr, "main", "vs_5_0", 0, 0, &code, nullptr);
+      const D3D11_INPUT_ELEMENT_DESC layout[] = {element("POSITION", 0), element("NORMAL", 8)};
+      device->CreateInputLayout(layout, 2, code->GetBufferPointer(), code->GetBufferSize(), &made);
+    })");
+  EXPECT_THAT(sandbox.run("check").out, HasSubstr("C++ says so here, in a call of 'element'"));
+}
+
 TEST(VertexLayouts, ALayoutForVerticesFromAFileIsNotHeldToAnotherStruct) {
   EXPECT_EQ(warningsOn(R"(
     float4 main(float3 place : POSITION, float3 normal : NORMAL) : SV_Position { return float4(place, normal.x); }

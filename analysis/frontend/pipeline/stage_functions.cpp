@@ -48,10 +48,9 @@ public:
           findAttribute(tokens_, declaration, "outputtopology") ? Stage::Mesh : Stage::Compute;
     else if (gives("SV_Target") || gives("SV_Depth"))
       function_.stage = Stage::Pixel;
-    else if (gives("SV_Position") && !findAttribute(tokens_, declaration, "domain"))
-      function_.stage = Stage::Vertex;
     // One that feeds a geometry or hull shader need give no position.
-    else if (function_.name.starts_with("VS") || function_.name.ends_with("VS"))
+    else if ((gives("SV_Position") && !findAttribute(tokens_, declaration, "domain")) ||
+             function_.name.starts_with("VS") || function_.name.ends_with("VS"))
       function_.stage = Stage::Vertex;
     return std::move(function_);
   }

@@ -153,6 +153,7 @@ Reading bestReadingOf(const SourceFile& source) {
     const std::uint64_t unread = unreadBytesIn(best.tree);
     if (unread == 0)
       return;
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `blank` changes the text.
     const std::string before = text;
     blank();
     if (text == before)

@@ -139,7 +139,7 @@ private:
       return;
     const bool followsType = at > 0 && code_[at - 1].isName() &&
                              !llvm::is_contained({"return", "case", "else"}, before) &&
-                             !(at + 1 < code_.size() && code_[at + 1].isName());
+                             (at + 1 == code_.size() || !code_[at + 1].isName());
     const bool isSemantic =
         before == ":" && at > 1 && (code_[at - 2].is(')') || (at > 2 && code_[at - 3].isName()));
     if (followsType || after == "=")

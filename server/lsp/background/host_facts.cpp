@@ -18,6 +18,7 @@ namespace {
 /// What pairing goes by.
 std::vector<std::string> factsOf(const HostFile& file) {
   std::vector<std::string> facts;
+  facts.reserve(file.strings.size() + file.calls.size());
   for (const HostString& string : file.strings)
     facts.push_back(format("{0} {1}", string.function, string.text));
   std::set<std::string_view> handedOver;
@@ -39,9 +40,10 @@ std::vector<std::string> factsOf(const HostFile& file) {
 llvm::StringRef nameOfFunctionWith(const SourceRange& body) {
   const std::vector<cpp::Token> before = cpp::allTokensIn({body.file, 0, body.begin});
   llvm::StringRef name;
-  for (std::size_t at = before.size(); at-- > 1 && !before[at].is(';') && !before[at].is('}');)
-    if (before[at].is('('))
-      name = before[at - 1].text;
+  for (cpp::Tokens rest = before; rest.size() > 1 && !rest.back().is(';') && !rest.back().is('}');
+       rest = rest.drop_back())
+    if (rest.back().is('('))
+      name = rest.drop_back().back().text;
   return name;
 }
 

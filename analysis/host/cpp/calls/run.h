@@ -137,7 +137,7 @@ private:
   Flow executeSwitch(const Node& node);
   void declare(const Node& variable);
   void declareTypes(const Node& node);
-  void bind(const Node& variable, const Operand& value, TypeRef type);
+  void bind(const Node& variable, const Operand& value, const TypeRef& type);
   void forget(cpp::Tokens tokens);
 
   // run_calls.cpp

@@ -216,15 +216,14 @@ Value Run::initialValueOf(const Declared& variable, const TypeRef& type) {
   if (!node || node->parts[0].is(Syntax::Nothing))
     return nullptr;
   followed_.insert(node->token->file);
-  const Value value = within(definitions[0].scope, [&] {
-                        frame().doubt = node->token->doubt;
-                        const Node& first = node->parts[0];
-                        const Operand given =
-                            first.is(Syntax::Construct)
-                                ? construct(type, evaluateAll(first.parts), first.token)
-                                : evaluate(first);
-                        return Operand{snapshot(converted(given, type))};
-                      }).value;
+  Value value = within(definitions[0].scope, [&] {
+                  frame().doubt = node->token->doubt;
+                  const Node& first = node->parts[0];
+                  const Operand given = first.is(Syntax::Construct)
+                                            ? construct(type, evaluateAll(first.parts), first.token)
+                                            : evaluate(first);
+                  return Operand{snapshot(converted(given, type))};
+                }).value;
   const Class* owner = variable.scope.owner;
   if (!isList(value) || !owner || !owner->statement)
     return value;

@@ -175,7 +175,7 @@ Run::Flow Run::executeSwitch(const Node& node) {
   return Flow::Next;
 }
 
-void Run::bind(const Node& variable, const Operand& value, TypeRef type) {
+void Run::bind(const Node& variable, const Operand& value, const TypeRef& type) {
   if (!variable.token)
     return;
   Local local{variable.token->text, {}, type};
