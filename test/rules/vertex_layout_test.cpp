@@ -177,12 +177,13 @@ TEST(VertexLayouts, NamesTheCallThatDescribesAnElement) {
   const Sandbox sandbox(R"(//// mesh.hlsl
     float4 main(float3 place : POSITION, float3 normal : NORMAL) : SV_Position { return float4(place, normal.x); }
     //// mesh.cpp
-    D3D11_INPUT_ELEMENT_DESC element(const char* name, UINT offset) {
-      return {name, 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, offset};
+    D3D11_INPUT_ELEMENT_DESC element(const char* name, DXGI_FORMAT format, UINT offset) {
+      return {name, 0, format, 0, offset};
     }
     void setUp() {
       D3DCompileFromFile(L"mesh.hlsl", nullptr, nullptr, "main", "vs_5_0", 0, 0, &code, nullptr);
-      const D3D11_INPUT_ELEMENT_DESC layout[] = {element("POSITION", 0), element("NORMAL", 8)};
+      const D3D11_INPUT_ELEMENT_DESC layout[] = {element("POSITION", DXGI_FORMAT_R32G32B32_FLOAT, 0),
+                                                 element("NORMAL", DXGI_FORMAT_R32G32B32_FLOAT, 8)};
       device->CreateInputLayout(layout, 2, code->GetBufferPointer(), code->GetBufferSize(), &made);
     })");
   EXPECT_THAT(sandbox.run("check").out, HasSubstr("C++ says so here, in a call of 'element'"));
