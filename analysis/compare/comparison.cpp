@@ -424,8 +424,11 @@ Comparison compare(const Placed& shader, const HostType& host, std::optional<std
 
 bool isRead(const Mismatch& mismatch, Reads& reads) {
   const auto differing = static_cast<Components>(allComponents << mismatch.component);
-  return mismatch.path.empty() || (reads.accessOf(*mismatch.member).touched() & differing) != 0 ||
-         (reads.usedElsewhere(*mismatch.member) & differing) != 0;
+  if (mismatch.path.empty() || (reads.accessOf(*mismatch.member).touched() & differing) != 0)
+    return true;
+  // Each branch of an #if may have a struct of its own, with a placeholder in one of them.
+  return (reads.usedElsewhere(*mismatch.member) & differing) != 0 &&
+         !(mismatch.facesPadding && reads.hasNamesake(*mismatch.member));
 }
 
 } // namespace hlsl_layout

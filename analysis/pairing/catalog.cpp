@@ -264,6 +264,7 @@ Surroundings Catalog::surroundingsOf(const std::string& shader, bool isLiteral) 
   };
   const std::string inFolder = folderNameOf(shader) + "/" + stemOf(shader);
   static_cast<void>(take(inFolder, true) || take(stemOf(shader), true) || take(inFolder, false));
+  result.isLeftOut = !namers_.contains(stemOf(shader)) && index_->shaderNames().isLeftOut(shader);
   // The others mean a shader of the same name in a folder of their own.
   const auto isElsewhere = [&](const HostFile* file) { return !isNamedAsFolder(*file, result); };
   if (!llvm::all_of(result.namers, isElsewhere))

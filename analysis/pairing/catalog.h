@@ -19,8 +19,7 @@ enum class Tie : std::uint8_t {
   /// The shader has a program of its own around it, or the file names other shaders only.
   Foreign,
   /// Nothing does but that the struct is uploaded, has many of the shader's names, and belongs to
-  /// no
-  /// rival: as an engine's does for a shader that a sample or a user supplies.
+  /// no rival: as an engine's does for a shader that a sample or a user supplies.
   OnlyTaker,
   None,
   SimilarFileName,
@@ -48,6 +47,8 @@ struct Surroundings {
   std::string folderKey;
   /// The files that have its name in a string or an include.
   std::vector<const HostFile*> namers;
+  /// None has, though most shaders beside it are named. It may be one that has fallen out of use.
+  bool isLeftOut = false;
 
   bool isNearest(const HostFile& file) const;
 };

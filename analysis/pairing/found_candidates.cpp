@@ -233,6 +233,8 @@ std::optional<Candidate> weigh(const PartnerQuery& query, const HostEntry& entry
                          : Veto::None;
   candidate.weakness = isVertexForConstants(query, candidate)
                            ? "it is named as a vertex, and has few of the buffer's names"
+                       : surroundings.back().isLeftOut && !hasSameTopic(candidate)
+                           ? "it has another name, and the program names most shaders but not this"
                            : weaknessOf(candidate);
   candidate.grade = gradeOf(candidate);
   return candidate;
@@ -270,6 +272,11 @@ Veto vetoBy(const Candidate& other, const Candidate& one, const Catalog& catalog
   if (other.bearsVerdict() && other.tie == Tie::NamesShader && !namesShader(one) &&
       one.score > other.score - leastLead && hasSameTopic(other) &&
       other.entry.host->name == one.entry.host->name && !areOfTwoBackends(other, one))
+    return Veto::NamersOwn;
+  // The namesake may be mere bytes, as for a buffer that only the GPU fills.
+  if (has(other, Feature::SameName) && namesShader(other) && other.veto == Veto::UnlikeMembers &&
+      other.entry.host->looksLikePlainData && has(one, Feature::OtherName) &&
+      one.likeness.hostStrangers > 1)
     return Veto::NamersOwn;
   return Veto::None;
 }

@@ -32,6 +32,11 @@ bool hasCommentBeforeBackslash(llvm::StringRef text) {
   return false;
 }
 
+/// Its loss moves no data in silence.
+bool isHarmless(llvm::StringRef line) {
+  return line == "#pragma once" || line == "break;";
+}
+
 bool endsInWideCharacter(llvm::StringRef line) {
   line = line.rtrim(" \t\r").drop_back();
   const llvm::UTF8* bytes = line.bytes_begin();
@@ -62,7 +67,7 @@ std::vector<SplicedComment> findSplicedComments(const SourceFile& file) {
         comment = line;
       } else if (!line.empty() && line != "\\" && !line.starts_with("/*")) {
         const bool isWide = endsInWideCharacter(comment);
-        if (isWide || !token.text.ltrim("/ \t").starts_with('#'))
+        if (!isHarmless(line) && (isWide || !token.text.ltrim("/ \t").starts_with('#')))
           found.push_back({rangeOf(comment), rangeOf(line), isWide});
         break;
       }

@@ -177,12 +177,13 @@ struct Reads::State {
     return !user && isOpen ? all : entries;
   }
 
+  Code& parsed() { return code ? *code : code.emplace(tokens()); }
+
   Mentions& mentionsBy(const SourceRange& user) {
-    if (!code)
-      code.emplace(tokens());
+    Calls& calls = parsed().calls;
     auto known = mentions.find(spotAt(user));
     if (known == mentions.end())
-      known = mentions.try_emplace(spotAt(user), functionsOf(user), code->calls).first;
+      known = mentions.try_emplace(spotAt(user), functionsOf(user), calls).first;
     return known->second;
   }
 
@@ -257,11 +258,20 @@ bool Reads::isRead(const Field& member) {
 Components Reads::reinterpreted(const Field& member) {
   if (!state_->unit.pipeline || !state_->mayBeNamed(Mentions::unqualified(member.name)))
     return 0;
-  if (!state_->code)
-    state_->code.emplace(state_->tokens());
+  Calls& calls = state_->parsed().calls;
   if (!state_->anywhere)
-    state_->anywhere.emplace(state_->allFunctions(), state_->code->calls);
+    state_->anywhere.emplace(state_->allFunctions(), calls);
   return state_->anywhere->accessOf(member).reinterpreted;
+}
+
+bool Reads::hasNamesake(const Field& member) {
+  const std::string_view name = Mentions::unqualified(member.name);
+  const Outline& outline = state_->parsed().outline;
+  for (DeclarationId id = 0; id < outline.size(); ++id)
+    if (outline.is(id, DeclarationKind::Variable) && outline.nameOf(id) == name &&
+        spotAt(outline.siteOf(id).name) != spotAt(member.site.name))
+      return true;
+  return false;
 }
 
 Components Reads::usedElsewhere(const Field& member) {

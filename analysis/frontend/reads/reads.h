@@ -54,6 +54,8 @@ public:
   /// The components that code may use which is not part of this unit: what an `#if` leaves out, and
   /// the includers of a header. It goes by names, so it can only speak against "never used".
   Components usedElsewhere(const Field& member);
+  /// Another member or global of the unit has its name, and may be what such code means.
+  bool hasNamesake(const Field& member);
 
 private:
   struct State;

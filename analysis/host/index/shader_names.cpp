@@ -32,6 +32,7 @@ ShaderNames::ShaderNames(const FileTree& tree,
     const std::string name = llvm::sys::path::filename(file.path).lower();
     byName_[name].push_back(&file);
     byName_[llvm::sys::path::stem(name)].push_back(&file);
+    ++tallies_[llvm::sys::path::parent_path(file.canonical())].all;
     for (llvm::StringRef folder = file.path;
          !(folder = llvm::sys::path::parent_path(folder)).empty();)
       ++counts_[folder];
@@ -54,6 +55,13 @@ ShaderNames::ShaderNames(const FileTree& tree,
           tree.endingIn(llvm::sys::path::filename(include.text)).empty())
         add(include.text);
   }
+  for (const llvm::StringRef path : loaders_.keys())
+    ++tallies_[llvm::sys::path::parent_path(path)].loaded;
+}
+
+bool ShaderNames::isLeftOut(llvm::StringRef shader) const {
+  const Tally tally = tallies_.lookup(llvm::sys::path::parent_path(shader));
+  return !loaders_.contains(shader) && 2 * tally.loaded > tally.all;
 }
 
 ShaderNames::Match ShaderNames::meaningOf(llvm::StringRef text, llvm::StringRef from) const {

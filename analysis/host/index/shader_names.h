@@ -25,6 +25,8 @@ public:
   /// The files with a string or an include that means the shader.
   llvm::ArrayRef<const HostFile*> loadersOf(llvm::StringRef shader) const;
   bool loadsShaders(const HostFile& file) const { return loading_.contains(&file); }
+  /// No file loads it, though some load most shaders of its folder.
+  bool isLeftOut(llvm::StringRef shader) const;
   /// At any depth.
   std::size_t countIn(llvm::StringRef folder) const { return counts_.lookup(folder); }
 
@@ -34,6 +36,12 @@ private:
   llvm::StringMap<std::vector<const HostFile*>> loaders_;
   llvm::DenseSet<const HostFile*> loading_;
   llvm::StringMap<std::size_t> counts_;
+  /// Of the shaders in the folder itself.
+  struct Tally {
+    std::size_t all = 0;
+    std::size_t loaded = 0;
+  };
+  llvm::StringMap<Tally> tallies_;
 };
 
 } // namespace hlsl_layout

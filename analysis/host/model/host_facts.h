@@ -180,6 +180,8 @@ struct HostFacts {
   std::vector<HostBind> binds;
   std::vector<HostVertexLayout> vertexLayouts;
   std::vector<HostVertexStream> vertexStreams;
+  /// Their sizes are kept as strides, wherever those go.
+  std::vector<const HostStruct*> strideStructs;
   /// Every shader that is set for a stage.
   std::vector<HostShader> shaders;
   /// No file that may bear on them was left out.

@@ -227,7 +227,8 @@ private:
                       bind.where);
       if (isAtDeclared(bind))
         right.push_back(&bind);
-      else if (!isForOtherBuffer(bind, host))
+      // With several structs, it is not known which of them goes there.
+      else if (bind.contents.size() == 1 && !isForOtherBuffer(bind, host))
         wrong.push_back(&bind);
     }
     if (wrong.empty() || !facts.isWhole)

@@ -212,9 +212,11 @@ private:
       return false;
     const std::uint64_t size =
         stream_->structSize != 0 ? stream_->structSize : stream_->stride.value_or(0);
+    // A layout whose offsets are left out serves only to match a shader's inputs.
     if (size == 0)
-      return element.format.name == other.format.name &&
-             (feed_.isVulkan || element.semantic == other.semantic);
+      return (element.offset == 0 && !element.offsetWhere) ||
+             (element.format.name == other.format.name &&
+              (feed_.isVulkan || element.semantic == other.semantic));
     std::uint64_t free = 0;
     for (std::uint64_t byte = 0; byte < std::min(size, farOffset); ++byte)
       free += isCovered(byte) || (!stream_->members.empty() && !stream_->memberAt(byte)) ? 0 : 1;

@@ -1,5 +1,6 @@
 #include "analysis/measure/calls/vertex_members.h"
 
+#include "analysis/host/model/cpp_names.h"
 #include "analysis/host/model/words.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -99,13 +100,24 @@ std::vector<VertexMember> vertexMembersOf(const HostType& vertex) {
   return members;
 }
 
-bool isNamedAlike(const HostStruct& host, llvm::ArrayRef<const FedElement*> elements) {
-  if (host.members.size() != elements.size() || !host.bases.empty())
+bool isNamedAlike(const HostStruct& host, llvm::ArrayRef<const FedElement*> elements,
+                  MemberOrder order) {
+  if (host.members.size() < elements.size() || !host.bases.empty())
     return false;
+  std::vector<VertexRole> ofMembers;
+  for (const WrittenMember& member : host.members)
+    if (!isPaddingName(member.name))
+      ofMembers.push_back(vertexRoleOf(member.name));
+  if (ofMembers.size() != elements.size())
+    return false;
+  std::vector<VertexRole> ofElements;
+  for (const FedElement* element : elements)
+    ofElements.push_back(vertexRoleOf(element->semantic));
+  if (order == MemberOrder::Any)
+    return !llvm::is_contained(ofMembers, VertexRole::None) &&
+           std::ranges::is_permutation(ofMembers, ofElements);
   std::size_t agreeing = 0;
-  for (const auto [member, element] : llvm::zip(host.members, elements)) {
-    const VertexRole own = vertexRoleOf(member.name);
-    const VertexRole wanted = vertexRoleOf(element->semantic);
+  for (const auto [own, wanted] : llvm::zip(ofMembers, ofElements)) {
     if (own != VertexRole::None && wanted != VertexRole::None && own != wanted)
       return false;
     agreeing += own == wanted && own != VertexRole::None ? 1 : 0;

@@ -23,7 +23,10 @@ VertexRole vertexRoleOf(std::string_view name);
 /// In the order of their offsets.
 std::vector<VertexMember> vertexMembersOf(const HostType& vertex);
 
-/// The struct has a member for each of the elements, and their names agree in order.
-bool isNamedAlike(const HostStruct& host, llvm::ArrayRef<const FedElement*> elements);
+enum class MemberOrder : std::uint8_t { Same, Any };
+
+/// But for padding, the struct has a member for each of the elements, and their names agree.
+bool isNamedAlike(const HostStruct& host, llvm::ArrayRef<const FedElement*> elements,
+                  MemberOrder order);
 
 } // namespace hlsl_layout

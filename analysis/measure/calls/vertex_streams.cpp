@@ -34,6 +34,10 @@ bool isDrawnWithLayout(const HostStruct& host, const HostFacts& facts) {
   });
 }
 
+bool isNamedAsVertex(const HostStruct& host) {
+  return llvm::StringRef(host.name).contains_insensitive("vertex");
+}
+
 class StreamFinder {
 public:
   StreamFinder(VertexFeed& feed, const HostVertexLayout& layout, TracedProgram& program,
@@ -111,35 +115,47 @@ private:
   }
 
   bool isStride(const HostStruct& host, const HostFacts& facts) {
-    return llvm::any_of(facts.vertexStreams, [&](const HostVertexStream& one) {
-      return structSizedBy(one.stride) == &host;
-    });
+    return (isNamedAsVertex(host) && llvm::is_contained(facts.strideStructs, &host)) ||
+           llvm::any_of(facts.vertexStreams, [&](const HostVertexStream& one) {
+             return structSizedBy(one.stride) == &host;
+           });
   }
 
   /// A vertex that is declared with the layout is meant for it, unless it is packed on the way.
   bool isBesideLayout(const HostStruct& host) const {
-    return llvm::StringRef(host.name).contains_insensitive("vertex") &&
+    return isNamedAsVertex(host) &&
            llvm::StringRef(host.where.file->path()).rsplit('.').first ==
                llvm::StringRef(layout_.where.file->path()).rsplit('.').first &&
-           llvm::all_of(elements_,
-                        [](const FedElement* one) { return one->format.componentBytes == 4; });
+           !isPacked();
   }
 
-  /// Another layout has the same semantics, and a struct of floats is more likely for that.
-  bool isPackedTwin(const HostFacts& home) const {
+  bool isPacked() const {
+    return llvm::any_of(elements_,
+                        [](const FedElement* one) { return one->format.componentBytes != 4; });
+  }
+
+  /// Another layout has the same semantics.
+  bool hasTwin(const HostFacts& home) const {
     const auto hasSameSemantic = [](const HostVertexElement& one, const HostVertexElement& other) {
       return one.semantic == other.semantic;
     };
-    return llvm::any_of(elements_,
-                        [](const FedElement* one) { return one->format.componentBytes != 4; }) &&
-           llvm::any_of(home.vertexLayouts, [&](const HostVertexLayout& other) {
-             return other.where != layout_.where &&
-                    llvm::equal(other.elements, layout_.elements, hasSameSemantic);
-           });
+    return llvm::any_of(home.vertexLayouts, [&](const HostVertexLayout& other) {
+      return other.where != layout_.where &&
+             std::ranges::is_permutation(other.elements, layout_.elements, hasSameSemantic);
+    });
+  }
+
+  /// It is no sign of a fault that the struct does not fit.
+  bool mayBeForOtherVertices(const HostStruct& host, const HostFacts& home) const {
+    // A struct of floats is more likely for the twin.
+    if (isDrawnWithLayout(host, home) || (isPacked() && hasTwin(home)))
+      return true;
+    return hasRunTimeStride(home) && !isBesideLayout(host) &&
+           (!isNamedAsVertex(host) || isPacked() || hasTwin(home));
   }
 
   /// The vertices of the program whose members are named as the elements are.
-  std::vector<const HostStruct*> structsNamedAlike(const HostFacts& home) {
+  std::vector<const HostStruct*> structsNamedAlike(const HostFacts& home, MemberOrder order) {
     std::vector<const HostStruct*> found;
     const std::string& folder = program_.surroundings().home;
     const auto files = program_.index().files();
@@ -147,7 +163,7 @@ private:
          file != files.end() && (*file)->path().starts_with(folder); ++file)
       for (const HostStruct& host : (*file)->structs)
         if (found.size() < mostNamedStructs && host.looksLikePlainData &&
-            isNamedAlike(host, elements_) && isInside((*file)->path(), folder) &&
+            isNamedAlike(host, elements_, order) && isInside((*file)->path(), folder) &&
             (isStride(host, home) || isBesideLayout(host) ||
              isStride(host, program_.factsOf(host))))
           found.push_back(&host);
@@ -182,9 +198,9 @@ private:
   FedStream undrawnStream() {
     FedStream stream{index_};
     const HostStruct* owner = layout_.owner;
-    setStruct(stream, offsetStruct()                             ? offsetStruct()
-                      : owner && isNamedAlike(*owner, elements_) ? owner
-                                                                 : nullptr);
+    setStruct(stream, offsetStruct()                                                ? offsetStruct()
+                      : owner && isNamedAlike(*owner, elements_, MemberOrder::Same) ? owner
+                                                                                    : nullptr);
     if (layout_.isVulkan)
       return withReason(std::move(stream));
     const HostFacts& home =
@@ -195,13 +211,15 @@ private:
       return stream;
     // Any of them may be meant, so one that fits is enough, and several that do not prove nothing.
     std::set<std::uint64_t> sizes;
-    for (const HostStruct* host : structsNamedAlike(home)) {
+    std::vector<const HostStruct*> alike = structsNamedAlike(home, MemberOrder::Same);
+    if (alike.empty() && !hasTwin(home))
+      alike = structsNamedAlike(home, MemberOrder::Any);
+    for (const HostStruct* host : alike) {
       FedStream trial{index_};
       setStruct(trial, host);
       if (faultCountWith(trial) == 0)
         return withReason(std::move(trial));
-      if (isDrawnWithLayout(*host, home) || isPackedTwin(home) ||
-          (hasRunTimeStride(home) && !isBesideLayout(*host)))
+      if (mayBeForOtherVertices(*host, home))
         continue;
       sizes.insert(trial.structSize);
       stream = std::move(trial);

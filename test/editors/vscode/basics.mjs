@@ -124,6 +124,8 @@ describe("VS Code", () => {
 
   step("finds a race as it is typed, draws it and mends it", async () => {
     const sound = readFileSync("mirror.hlsl", "utf8");
+    // A file opens in the group that had the focus, and would hide the map there.
+    await code.page.locator(".tab", { hasText: "blur.hlsl" }).click();
     await code.open("mirror.hlsl");
     await code.see(".codelens-decoration", /threads\sfollowed\sin\sfull/);
     await code.goTo(8, 9);

@@ -169,6 +169,18 @@ Meanings Declarations::definitionsOf(const Declared& declared, const Source& sou
   const bool isFunction = declared.kind == Kind::Function;
   if (isFunction ? declared.statement->hasBody() : hasValue(*declared.statement))
     return {declared};
+  const auto [known, isNew] = definitions_.try_emplace({declared.name, &source});
+  if (isNew)
+    known->second = searchDefinitions(declared, source);
+  // The arguments of its class's template are this use's own.
+  Meanings found = known->second;
+  for (Declared& one : found)
+    one.scope.arguments = declared.scope.arguments;
+  return found;
+}
+
+Meanings Declarations::searchDefinitions(const Declared& declared, const Source& source) {
+  const bool isFunction = declared.kind == Kind::Function;
   Meanings found;
   addDefinitions(declared, source, found);
   const SourceFile* home = declared.name->file;

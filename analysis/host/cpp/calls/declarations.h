@@ -114,6 +114,7 @@ public:
   bool leadsToApi(const cpp::Statement& statement);
 
 private:
+  Meanings searchDefinitions(const Declared& declared, const Source& source);
   void addDefinitions(const Declared& declared, const Source& source, Meanings& found);
 
   const ApiOutline& outline_;
@@ -125,6 +126,8 @@ private:
   std::map<const cpp::Token*, Function> functions_;
   std::map<const cpp::Token*, std::vector<Node>> variables_;
   llvm::DenseMap<const cpp::Token*, bool> leads_;
+  /// By the declaration's name, and the source that it is asked from.
+  std::map<std::pair<const cpp::Token*, const Source*>, Meanings> definitions_;
 };
 
 /// The names of its template's parameters.

@@ -128,6 +128,9 @@ HostFacts Linker::link() && {
       std::erase_if(layouts_, [&](const auto& one) { return one.second == known; });
     }
   });
+  forEach(Event::Kind::Stride, [&](const Event& event) {
+    addSizedStructs(stores_.numberOf({event.value}), facts_.strideStructs);
+  });
   addBinds();
   for (HostSize& size : facts_.sizes)
     size.isClaimed = claimed_.contains(keyFor(size));

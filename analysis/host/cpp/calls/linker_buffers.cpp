@@ -40,22 +40,36 @@ std::set<std::string> Linker::identitiesOf(const Value& buffer, std::size_t dept
 }
 
 void Linker::addContents(const Value& buffer, const Value& data) {
-  if (const HostStruct* host = is(data, Sort::Data) ? stores_.structOf(data->type) : nullptr)
-    for (const std::string& identity : identitiesOf(buffer))
+  const HostStruct* host = is(data, Sort::Data) ? stores_.structOf(data->type) : nullptr;
+  if (!host)
+    return;
+  const std::set<std::string> identities = identitiesOf(buffer);
+  const auto madeCount = llvm::count_if(identities, [&](const std::string& one) {
+    return sized_.contains(one) && !sized_.at(one).empty();
+  });
+  // Of several buffers that a member may hold, those that are made for another struct are not
+  // meant.
+  for (const std::string& identity : identities)
+    if (const auto sized = sized_.find(identity); madeCount < 2 || sized == sized_.end() ||
+                                                  sized->second.empty() ||
+                                                  sized->second.contains(host))
       uploaded_[identity].insert(host);
 }
 
 void Linker::findContents() {
   forEach(Event::Kind::Call, [&](const Event& event) {
+    if (!isCallOf(event.value, ApiKind::MakeBuffer))
+      return;
+    Structs sized;
+    addSizedStructs(stores_.numberOf(Reading::of(event.value)["description"]["size"]), sized);
+    sized_[*identitiesOf(event.value).begin()].insert(sized.begin(), sized.end());
+  });
+  forEach(Event::Kind::Call, [&](const Event& event) {
     const Reading call = Reading::of(event.value);
     if (call.api->kind == ApiKind::Upload)
       addContents(call["buffer"].value, call["data"].value);
-    if (call.api->kind != ApiKind::MakeBuffer)
-      return;
-    addContents(event.value, call["data"].value);
-    Structs sized;
-    addSizedStructs(stores_.numberOf(call["description"]["size"]), sized);
-    sized_[*identitiesOf(event.value).begin()].insert(sized.begin(), sized.end());
+    if (call.api->kind == ApiKind::MakeBuffer)
+      addContents(event.value, call["data"].value);
   });
   forEach(Event::Kind::Copy, [&](const Event& event) {
     // Only a member that holds mapped memory is worth a search for its other uses.

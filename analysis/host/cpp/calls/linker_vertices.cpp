@@ -35,13 +35,18 @@ std::optional<std::size_t> Linker::addLayout(const Reading& elements, const Read
     if (!is(element.value, Sort::Record) || !is(format, Sort::Symbol) || !format->where ||
         (!layout.isVulkan && !is(semantic, Sort::Text)))
       return std::nullopt;
+    // A table that is filled in field by field starts out cleared.
+    const auto numberOrZero = [&](const Reading& field) {
+      return is(field.value, Sort::Stored) && stores_.within(field.value).empty()
+                 ? HostNumber()
+                 : stores_.numberOf(field);
+    };
     const Reading offset = element["offset"];
     const bool follows = !layout.isVulkan &&
                          (integerIn(offset.value) == UINT32_MAX || integerIn(offset.value) == -1);
     const HostVertexElement& added = layout.elements.emplace_back(HostVertexElement{
         layout.isVulkan ? "" : llvm::StringRef(semantic->text).upper(),
-        stores_.numberOf(element["index"]), format->words.front(),
-        stores_.numberOf(element["stream"]),
+        numberOrZero(element["index"]), format->words.front(), numberOrZero(element["stream"]),
         follows ? std::nullopt : std::optional(stores_.numberOf(offset)), format->where});
     key += llvm::join_items(" ", keyFor(added.where), added.semantic, keyFor(added.index),
                             keyFor(added.stream), added.offset ? keyFor(*added.offset) : "");

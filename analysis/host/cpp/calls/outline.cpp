@@ -21,12 +21,12 @@ llvm::StringRef ownNameOf(const HostFunction& function) {
 
 /// Those in the same folder as `near`, or else those that share most folders with it.
 std::vector<const HostFile*> nearestOf(std::vector<const HostFile*> files, llvm::StringRef near) {
+  files.erase(llvm::unique(files), files.end());
   std::size_t most = 0;
   for (const HostFile* file : files)
     most = std::max(most, sharedFolders(file->path(), near));
   std::erase_if(files,
                 [&](const HostFile* file) { return sharedFolders(file->path(), near) < most; });
-  files.erase(llvm::unique(files), files.end());
   files.resize(std::min(files.size(), mostDefiners));
   return files;
 }

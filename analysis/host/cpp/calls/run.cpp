@@ -32,6 +32,11 @@ public:
 
 private:
   bool matters(const cpp::Statement& statement) {
+    for (const auto [name, value] : llvm::zip(
+             statement.tokens,
+             llvm::drop_begin(statement.tokens, std::min<std::size_t>(2, statement.tokens.size()))))
+      if (value.text == "sizeof" && namesStride(name.text))
+        return true;
     return declarations_.leadsToApi(statement) ||
            llvm::any_of(statement.tokens, [](const cpp::Token& token) {
              return token.kind == cpp::TokenKind::String && namesShaderFile(token.text.rtrim('"'));

@@ -119,6 +119,7 @@ private:
   Operand member(Operand whole, llvm::StringRef name);
   Operand element(Operand list, const Node& node);
   Operand evaluatePrefix(const Node& node);
+  Value offsetOf(const Name& type, std::string member, const cpp::Token& token);
   Operand evaluateAssignment(const Node& node);
   Operand evaluateConditional(const Node& node);
   Operand evaluateCast(const Node& node);
@@ -180,6 +181,7 @@ private:
   /// Another object that draws may bring its own vertices.
   void noteDraw(const Value& state, bool takesVertices = true);
   void noteCopy(const Operand& destination, const Operand& source);
+  void noteStride(llvm::StringRef variable, const Value& value);
   void noteDescriptors(const Value& value, const Value& holder = nullptr);
   void notePipeline(const Operands& arguments);
   void finish();

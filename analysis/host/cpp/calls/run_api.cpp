@@ -196,6 +196,11 @@ void Run::noteCopy(const Operand& destination, const Operand& source) {
     trace_.events.push_back({Event::Kind::Copy, target, data});
 }
 
+void Run::noteStride(llvm::StringRef variable, const Value& value) {
+  if (is(value, Sort::SizeOf) && namesStride(variable))
+    trace_.events.push_back({Event::Kind::Stride, value});
+}
+
 void Run::noteDescriptors(const Value& value, const Value& holder) {
   if (!value || !value->holdsApi)
     return;

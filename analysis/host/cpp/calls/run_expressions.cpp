@@ -56,6 +56,18 @@ TypeRef pointedTo(const TypeRef& type) {
   return std::make_shared<const Type>(std::move(plain));
 }
 
+/// The cast of `((T*)0)->member`, whose address is how older code spells `offsetof`; or null.
+const Node* nullObjectOf(const Node& access, std::string& path) {
+  const Node* whole = &access;
+  for (; whole->is(Syntax::Member) || whole->is(Syntax::Index); whole = whole->parts.data())
+    path.insert(0, whole->is(Syntax::Member) ? "." + whole->name.last().str()
+                                             : "[" + cpp::spelled(whole->tokens) + "]");
+  const bool isNull = whole->is(Syntax::Cast) && whole->parts[0].parts.empty() &&
+                      whole->parts[0].token &&
+                      llvm::is_contained({"0", "nullptr", "NULL"}, whole->parts[0].token->text);
+  return isNull && path.starts_with('.') ? whole : nullptr;
+}
+
 } // namespace
 
 Operand Run::evaluate(const Node& node) {
@@ -89,12 +101,7 @@ Operand Run::evaluate(const Node& node) {
   case Syntax::Cast: return evaluateCast(node);
   case Syntax::SizeOf: return {isInDoubt ? nullptr : evaluateSize(node)};
   case Syntax::OffsetOf:
-    if (const TypeRef type = typeNamed(node.name, frame().scope); type && !isInDoubt)
-      return {made({.sort = Sort::OffsetOf,
-                    .text = cpp::spelled(node.tokens),
-                    .where = node.token->where(),
-                    .type = type->key})};
-    return {};
+    return {isInDoubt ? nullptr : offsetOf(node.name, cpp::spelled(node.tokens), *node.token)};
   case Syntax::Lambda: return {made({.sort = Sort::Lambda, .lambda = &node})};
   case Syntax::Unread: forget(node.tokens); return {};
   default: return {};
@@ -162,8 +169,9 @@ Operand Run::element(Operand list, const Node& node) {
   const bool changes =
       llvm::any_of(node.tokens, [](const cpp::Token& one) { return one.text == "++"; });
   const std::string key =
-      number && *number >= 0
-          ? std::to_string(*number)
+      number && *number >= 0 ? std::to_string(*number)
+      : is(index[0].value, Sort::Text)
+          ? '"' + index[0].value->text
           : "*" + std::to_string(changes ? ++serial_ : frame().number) + cpp::spelled(node.tokens);
   Operand part{partOf(list.value, key),
                list.type && list.type->isList ? list.type->element : pointedTo(list.type)};
@@ -172,13 +180,25 @@ Operand Run::element(Operand list, const Node& node) {
   return part;
 }
 
+Value Run::offsetOf(const Name& type, std::string member, const cpp::Token& token) {
+  const TypeRef named = typeNamed(type, frame().scope);
+  return named ? made({.sort = Sort::OffsetOf,
+                       .text = std::move(member),
+                       .where = token.where(),
+                       .type = named->key})
+               : nullptr;
+}
+
 Operand Run::evaluatePrefix(const Node& node) {
   using cpp::Operator;
+  if (std::string path; node.token->is('&'))
+    if (const Node* cast = nullObjectOf(node.parts[0], path))
+      return {offsetOf(cast->name, path.substr(1), *node.token)};
   Operand operand = evaluate(node.parts[0]);
   const SourceRange where = node.token->where();
   const llvm::StringRef sign = node.token->text;
   if (sign == "&")
-    return addressOf(std::move(operand));
+    return !operand.place && isNumeric(operand.value) ? Operand() : addressOf(std::move(operand));
   if (sign == "*") {
     operand.type = pointedTo(operand.type);
     return pointee(std::move(operand));
@@ -216,6 +236,8 @@ Operand Run::evaluateAssignment(const Node& node) {
     const bool decays = source.type && source.type->isList && source.type->key.spelling.empty();
     value = decays && source.place ? addressOf(source).value : converted(source, target.type);
   }
+  if (!role)
+    noteStride(node.parts[0].name.last(), value);
   if (target.place)
     write(*target.place, value, node.parts[0].token);
   target.value = std::move(value);

@@ -178,6 +178,7 @@ Run::Flow Run::executeSwitch(const Node& node) {
 void Run::bind(const Node& variable, const Operand& value, const TypeRef& type) {
   if (!variable.token)
     return;
+  noteStride(variable.token->text, value.value);
   Local local{variable.token->text, {}, type};
   // What is passed says more than `auto`, `void*` or a pointer to an array's start.
   if (!type ||

@@ -74,11 +74,11 @@ Stores::Stores(llvm::ArrayRef<const Trace*> traces, StructFinder structAt)
       llvm::append_range(stores_[key], llvm::make_pointer_range(stores));
 }
 
-void Stores::expand(const Value& value, std::size_t depth, std::vector<Value>& found,
-                    std::set<std::string>& passed) {
+void Stores::expand(const Value& value, std::size_t depth, Expansion& expansion) {
+  std::vector<Value>& found = expansion.found;
   if (is(value, Sort::Choice)) {
     for (const Part& part : value->parts)
-      expand(part.value, depth, found, passed);
+      expand(part.value, depth, expansion);
     return;
   }
   if (!is(value, Sort::Stored) || depth > longestAliasChain) {
@@ -94,29 +94,37 @@ void Stores::expand(const Value& value, std::size_t depth, std::vector<Value>& f
   std::string name = value->text;
   for (const std::string& key : value->words)
     name += key == "0" ? "" : "." + key;
-  if (!passed.insert(std::move(name)).second)
+  if (!expansion.passed.insert(std::move(name)).second)
     return;
   want(value->text);
-  if (const auto stores = stores_.find(value->text); stores != stores_.end())
-    for (const Store* store : stores->second)
-      if (const std::optional<Value> kept = valueAt(*store, value->words))
-        expand(*kept, depth + 1, found, passed);
+  const auto stores = stores_.find(value->text);
+  if (stores == stores_.end())
+    return;
+  const std::size_t before = found.size();
+  for (const Store* store : stores->second) {
+    const std::size_t earlier = found.size();
+    if (const std::optional<Value> kept = valueAt(*store, value->words))
+      expand(*kept, depth + 1, expansion);
+    expansion.isMixed |= before < earlier && earlier < found.size();
+  }
+}
+
+const Stores::Expansion& Stores::expansionOf(const Value& stored) {
+  const auto [known, isNew] =
+      expansions_.try_emplace(stored->text + " " + llvm::join(stored->words, "."));
+  if (isNew)
+    expand(stored, 0, known->second);
+  return known->second;
 }
 
 std::vector<Value> Stores::alternativesOf(const Value& value, std::set<std::string>* passed) {
   Expansion own;
-  const bool isStored = is(value, Sort::Stored);
-  const auto [known, isNew] =
-      expansions_.try_emplace(isStored ? value->text + " " + llvm::join(value->words, ".") : "");
-  Expansion& expansion = isStored ? known->second : own;
-  if (isNew || !isStored) {
-    expand(value, 0, expansion.found, expansion.passed);
-    if (expansion.found.empty() && !isZero(value))
-      expansion.found.emplace_back();
-  }
+  if (!is(value, Sort::Stored))
+    expand(value, 0, own);
+  const Expansion& expansion = is(value, Sort::Stored) ? expansionOf(value) : own;
   if (passed)
     passed->insert(expansion.passed.begin(), expansion.passed.end());
-  return expansion.found;
+  return expansion.found.empty() && !isZero(value) ? std::vector<Value>(1) : expansion.found;
 }
 
 Value Stores::soleOf(const Value& value) {
@@ -186,7 +194,7 @@ HostNumber Stores::numberOf(const Value& value, llvm::StringRef field, std::size
     // Code that has nothing to do with the API may change a plain member, and is not followed.
     const bool isOfApi = !value->words.empty() && value->words.back() == field;
     if (!isOfApi &&
-        !llvm::StringRef(value->text + llvm::join(value->words, "")).contains_insensitive("stride"))
+        !namesStride(StoredName::in(value->text).name.str() + llvm::join(value->words, "")))
       return {Form::Unknown};
     const Value kept = soleOf(value);
     return isOfApi || holdsSizeOf(kept) ? numberOf(kept, "", depth + 1) : HostNumber{Form::Unknown};
@@ -221,7 +229,8 @@ std::vector<HostShader> Stores::shadersOf(const Value& value, Stages stages, std
           }))
         shaders.push_back(std::move(shader));
   };
-  for (const Value& one : alternativesOf(value)) {
+  const std::vector<Value> alternatives = alternativesOf(value);
+  for (const Value& one : alternatives) {
     if (is(one, Sort::Shader) || (is(one, Sort::Text) && namesShaderFile(one->text))) {
       shaders.push_back({one->text, one->words, one->where, stages});
     } else if (is(one, Sort::Object)) {
@@ -234,6 +243,10 @@ std::vector<HostShader> Stores::shadersOf(const Value& value, Stages stages, std
       add(one->rest);
     }
   }
+  const auto isOfOtherFile = [&](const HostShader& one) { return one.file != shaders[0].file; };
+  if (is(value, Sort::Stored) && expansionOf(value).isMixed &&
+      (llvm::is_contained(alternatives, nullptr) || llvm::any_of(shaders, isOfOtherFile)))
+    shaders.clear();
   return shaders;
 }
 

@@ -46,6 +46,7 @@ public:
   /// The API's enumerators in it, in capitals and without `_` and `::`. Unset if they are not
   /// known.
   std::optional<std::string> flagsOf(const Reading& reading);
+  /// None where a member holds now one file's and now another's.
   std::vector<HostShader> shadersOf(const Value& value, Stages stages, std::size_t depth = 0);
   const HostStruct* structOf(const TypeKey& type) const;
 
@@ -57,10 +58,12 @@ private:
   struct Expansion {
     std::vector<Value> found;
     std::set<std::string> passed;
+    /// Several assignments bring them, as to a member that each subclass or object sets for itself.
+    bool isMixed = false;
   };
 
-  void expand(const Value& value, std::size_t depth, std::vector<Value>& found,
-              std::set<std::string>& passed);
+  void expand(const Value& value, std::size_t depth, Expansion& expansion);
+  const Expansion& expansionOf(const Value& stored);
   HostNumber numberOf(const Value& value, llvm::StringRef field, std::size_t depth);
 
   std::map<std::string, std::vector<const Store*>> stores_;

@@ -27,6 +27,8 @@ struct Event {
     Skipped,
     /// One call takes the shaders `value` and the root signature `other`.
     Pipeline,
+    /// The `SizeOf` `value` goes into a variable that is named for a stride.
+    Stride,
   };
 
   Kind kind = Kind::Call;

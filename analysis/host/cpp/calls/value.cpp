@@ -113,7 +113,7 @@ Value listOf(std::vector<Part> elements) {
 }
 
 bool isIndex(llvm::StringRef key) {
-  return !key.empty() && (key.front() == '*' || llvm::isDigit(key.front()));
+  return !key.empty() && (key.front() == '*' || key.front() == '"' || llvm::isDigit(key.front()));
 }
 
 bool isSame(const Value& first, const Value& second) {
@@ -289,6 +289,10 @@ Value joined(const Value& first, const Value& second, bool isStrict) {
   if (is(first, Sort::Stored) && is(second, Sort::Stored))
     return choiceOf(first, second);
   return is(first, Sort::Parameter) || is(second, Sort::Parameter) ? parameter() : nullptr;
+}
+
+bool namesStride(llvm::StringRef name) {
+  return name.contains_insensitive("stride") || name.contains_insensitive("vertexsize");
 }
 
 bool namesShaderFile(llvm::StringRef text) {

@@ -64,7 +64,8 @@ struct Site {
 };
 
 struct Part {
-  /// A field's name, an index, or `*` and more for an index that is not known.
+  /// A field's name, an index, `"` and a map's string, or `*` and more for an index that is not
+  /// known.
   std::string key;
   Value value;
   Site site;
@@ -165,6 +166,8 @@ Value chosen(const Value& condition, const Value& then, const Value& otherwise);
 /// objects remain as a choice, unless `isStrict`.
 Value joined(const Value& first, const Value& second, bool isStrict = false);
 
+/// Of a variable.
+bool namesStride(llvm::StringRef name);
 /// By its suffix.
 bool namesShaderFile(llvm::StringRef text);
 /// Adds the `Shader`s in a value at any depth, and one for each string that names a shader's file.
