@@ -61,10 +61,14 @@ public:
               return known.stride == stream.stride && known.structName == stream.structName;
             }))
           streams.push_back(std::move(stream));
-    if (!llvm::all_of(streams, isBare))
-      std::erase_if(streams, isBare);
+    const bool isDrawn = !streams.empty();
+    std::erase_if(streams, isBare);
     if (streams.empty())
-      streams.push_back(undrawnStream());
+      streams.push_back(untracedStream());
+    if (isBare(streams.front()))
+      feed_.unknown =
+          why_.value_or(Unknown{isDrawn ? "its stride is known only at run time"
+                                        : "no vertex struct and no stride is seen to go with it"});
     return streams;
   }
 
@@ -195,18 +199,18 @@ private:
                : nullptr;
   }
 
-  FedStream undrawnStream() {
+  FedStream untracedStream() {
     FedStream stream{index_};
     const HostStruct* owner = layout_.owner;
     setStruct(stream, offsetStruct()                                                ? offsetStruct()
                       : owner && isNamedAlike(*owner, elements_, MemberOrder::Same) ? owner
                                                                                     : nullptr);
     if (layout_.isVulkan)
-      return withReason(std::move(stream));
+      return stream;
     const HostFacts& home =
         program_.factsOf(program_.filesAtHome(ApiTopic::Vertices).getArrayRef());
     if (const HostVertexStream* only = onlyStream(home))
-      return withReason(streamOf(*only));
+      return streamOf(*only);
     if (!stream.members.empty())
       return stream;
     // Any of them may be meant, so one that fits is enough, and several that do not prove nothing.
@@ -218,20 +222,13 @@ private:
       FedStream trial{index_};
       setStruct(trial, host);
       if (faultCountWith(trial) == 0)
-        return withReason(std::move(trial));
+        return trial;
       if (mayBeForOtherVertices(*host, home))
         continue;
       sizes.insert(trial.structSize);
       stream = std::move(trial);
     }
-    return withReason(sizes.size() == 1 ? std::move(stream) : FedStream{index_});
-  }
-
-  FedStream withReason(FedStream stream) {
-    if (!stream.stride && stream.members.empty())
-      feed_.unknown =
-          why_.value_or(Unknown{"no vertex struct and no stride is seen to go with it"});
-    return stream;
+    return sizes.size() == 1 ? std::move(stream) : FedStream{index_};
   }
 
   VertexFeed& feed_;
@@ -252,8 +249,6 @@ void addStreams(VertexFeed& feed, const HostVertexLayout& layout, TracedProgram&
     indices.insert(element.stream);
   for (const std::uint64_t index : indices)
     llvm::append_range(feed.streams, StreamFinder(feed, layout, program, index).find());
-  if (!feed.unknown && llvm::any_of(feed.streams, isBare))
-    feed.unknown = {"its stride is known only at run time"};
 }
 
 } // namespace hlsl_layout

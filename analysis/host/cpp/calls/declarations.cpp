@@ -187,8 +187,12 @@ Meanings Declarations::searchDefinitions(const Declared& declared, const Source&
   if (!found.empty() || !home)
     return found;
   const Class* owner = declared.scope.owner;
+  const bool givesHandle =
+      std::any_of(declared.statement->tokens.data(), declared.name,
+                  [](const cpp::Token& token) { return belongsToApi(token.text); });
   for (const HostFile* file :
-       isFunction ? outline_.definersOf(owner ? owner->name : "", declared.name->text, home->path())
+       isFunction ? outline_.definersOf(owner ? owner->name : "", declared.name->text, givesHandle,
+                                        home->path())
                   : outline_.definersOfVariable(declared.name->text, home->path()))
     if (const Source* other = sourceAt(file->source->path());
         other && other->translation().files.contains(home))

@@ -95,13 +95,14 @@ bool ApiOutline::leadsToApi(const HostFile& file) const {
 }
 
 std::vector<const HostFile*> ApiOutline::definersOf(llvm::StringRef owner, llvm::StringRef function,
-                                                    llvm::StringRef near) const {
+                                                    bool givesHandle, llvm::StringRef near) const {
   const auto found = functions_.find(function);
   if (found == functions_.end())
     return {};
   std::vector<const HostFile*> files;
   for (const Definition& one : found->second)
-    if (llvm::StringRef(one.function->name).contains(owner) && leadsToApi(*one.function))
+    if (llvm::StringRef(one.function->name).contains(owner) &&
+        (givesHandle || leadsToApi(*one.function)))
       files.push_back(one.file);
   return nearestOf(std::move(files), near);
 }

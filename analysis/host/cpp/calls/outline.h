@@ -23,9 +23,10 @@ public:
   bool leadsToApi(const HostFile& file) const;
   /// Some file declares a function of that name.
   bool defines(llvm::StringRef function) const { return functions_.contains(function); }
-  /// The nearest files with such a function that leads to the API. `owner` is its class, if any.
+  /// The nearest files with such a function that leads to the API, as it does if it `givesHandle`.
+  /// `owner` is its class, if any.
   std::vector<const HostFile*> definersOf(llvm::StringRef owner, llvm::StringRef function,
-                                          llvm::StringRef near) const;
+                                          bool givesHandle, llvm::StringRef near) const;
   /// The same for a global or a static member that has one of the API's types.
   std::vector<const HostFile*> definersOfVariable(llvm::StringRef name, llvm::StringRef near) const;
   /// Of `home` and all that include it, those that have the word.
