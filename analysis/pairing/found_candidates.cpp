@@ -117,11 +117,14 @@ Grade gradeOf(const Candidate& candidate) {
              : Grade::Likely;
 }
 
-/// A vertex is uploaded too, and has a position and a colour as many a constant buffer does.
-bool isVertexForConstants(const PartnerQuery& query, const Candidate& candidate) {
+/// A vertex is uploaded too, and has a position and a colour, as many a constant buffer and each
+/// other vertex does.
+bool isStrayVertex(const PartnerQuery& query, const Candidate& candidate) {
   const HostStruct& host = *candidate.entry.host;
   const NameWords words = wordsOf(host.name);
-  return query.kind == BufferKind::Constant && !words.empty() && words.back() == "vertex" &&
+  return (query.kind == BufferKind::Constant ||
+          (candidate.tie <= Tie::None && candidate.likeness.hostStrangers > 0)) &&
+         !words.empty() && (words.back() == "vertex" || words.back() == "vert") &&
          !isNamedForGpu(host) && !hasSameTopic(candidate) &&
          candidate.likeness.namesakes < distinctiveNamesakes;
 }
@@ -231,7 +234,7 @@ std::optional<Candidate> weigh(const PartnerQuery& query, const HostEntry& entry
                      : host.isGenerating && host.name != query.names.front()
                          ? Veto::GeneratesAnother
                          : Veto::None;
-  candidate.weakness = isVertexForConstants(query, candidate)
+  candidate.weakness = isStrayVertex(query, candidate)
                            ? "it is named as a vertex, and has few of the buffer's names"
                        : surroundings.back().isLeftOut && !hasSameTopic(candidate)
                            ? "it has another name, and the program names most shaders but not this"

@@ -149,5 +149,54 @@ TEST(Contest, AHeaderThatNoHostFileIncludesHidesNoPartner) {
               HasSubstr("differs: the shader lacks 'kind'"));
 }
 
+TEST(Contest, ANamesakeOfMereBytesKeepsAStrangerOut) {
+  const std::string files = R"(//// sparks.hlsl
+    struct Spark { float3 position; float mass; float3 velocity; float lifespan; float startSize, endSize; };
+    RWStructuredBuffer<Spark> sparks;
+    //// sparks.cpp
+    struct EmitterConstants { float position[4], velocity[4]; int most; float lifespan, startSize, endSize, mass; int index, streaks; };
+    void load() { compile("sparks.hlsl"); desc.ByteWidth = sizeof(EmitterConstants); }
+    )";
+  EXPECT_THAT(pairsOf(files), HasSubstr("differs"));
+  EXPECT_THAT(pairsOf(files + "struct Spark { float words[10]; };"), HasSubstr("no partner"));
+}
+
+TEST(Contest, AShaderThatTheProgramLeavesOutGetsNoStructOfAnotherName) {
+  const auto pairsLoading = [](const char* names) {
+    return pairsOf(format(R"(//// shaders/old.hlsl
+      cbuffer Params {{ float3 center; float radius; float4 fill; };
+      //// shaders/a.hlsl
+      //// shaders/b.hlsl
+      //// app.cpp
+      struct ImpulseConstants {{ float center[3]; float amount; float radius; float fill[4]; };
+      void load() {{ compile({0}); desc.ByteWidth = sizeof(ImpulseConstants); })",
+                          names));
+  };
+  EXPECT_THAT(pairsLoading(R"("a.hlsl", "old.hlsl")"), HasSubstr("differs"));
+  EXPECT_THAT(pairsLoading(R"("a.hlsl", "b.hlsl")"), HasSubstr("names most shaders but not this"));
+}
+
+TEST(Contest, APlaceholderIsNotReadByCodeThatIsLeftOutForItsNamesake) {
+  const auto checkWith = [](const char* other) {
+    return Sandbox(format(R"(//// shade.hlsl
+      {0}
+      struct ShadeConstants {{ float4 tint, splits; uint4 extra; };
+      ConstantBuffer<ShadeConstants> shade;
+      float4 main() : SV_Target {{
+      #ifdef SOFT
+        return soft.extra;
+      #endif
+        return shade.tint * shade.splits;
+      }
+      //// shade.cpp
+      struct ShadeConstants {{ float tint[4], splits[4]; unsigned dummy[4]; };)",
+                          other))
+        .run("check")
+        .out;
+  };
+  EXPECT_THAT(checkWith(""), HasSubstr("warning: 'ShadeConstants'"));
+  EXPECT_THAT(checkWith("struct Soft { float4 extra; };"), HasSubstr("info: 'ShadeConstants'"));
+}
+
 } // namespace
 } // namespace hlsl_layout::test

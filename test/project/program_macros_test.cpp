@@ -194,5 +194,25 @@ TEST(GuessedMacros, RaiseNoAlarmForAShapeThatTheGuessGave) {
   EXPECT_THAT(sandbox.run("pairs").out, HasSubstr("SkyConstants: matches"));
 }
 
+TEST(ProgramMacros, OneThatDefinesTheShadersTypesCountsForAllShaders) {
+  const Sandbox sandbox(R"(//// shaders/types.hlsli
+    #ifdef FOR_GPU
+    #define VEC4 float4
+    #endif
+    #ifdef WIDE
+    #define COUNT 4
+    #else
+    #define COUNT 2
+    #endif
+    //// shaders/blur.hlsl
+    #include "types.hlsli"
+    cbuffer A { VEC4 a[COUNT]; };
+    float4 PS() : SV_Target { return a[0]; }
+    //// compiler.cpp
+    void compile(Path path) { DxcDefine all[] = {{L"FOR_GPU", L"1"}}; dxc->Compile(path, all); }
+    void widen(Options& options) { options.Add("WIDE", "1"); })");
+  EXPECT_THAT(sizesOf(sandbox), ElementsAre("A=32"));
+}
+
 } // namespace
 } // namespace hlsl_layout::test

@@ -188,5 +188,62 @@ TEST(Slots, APipelineLayoutMustHaveTheBindingInItsSet) {
   EXPECT_EQ(vulkanWith("[[vk::binding(0, 1)]] cbuffer Fog", "countSets()"), "");
 }
 
+TEST(Slots, FollowsAGetterThatAnotherFileDefines) {
+  EXPECT_THAT(warningsOn(R"(
+    //// fog.hlsl
+    cbuffer Fog : register(b1) { float4 tint; float range, density; };
+    float4 PS() : SV_Target { return tint * range * density; }
+    //// buffer.h
+    class Buffer { public: Buffer(int size); ID3D11Buffer* handle(); private: ID3D11Buffer* buffer_; };
+    //// buffer.cpp
+    #include "buffer.h"
+    Buffer::Buffer(int size) { device->CreateBuffer(&CD3D11_BUFFER_DESC(size, D3D11_BIND_CONSTANT_BUFFER), nullptr, &buffer_); }
+    ID3D11Buffer* Buffer::handle() { return buffer_; }
+    //// draw.cpp
+    #include "buffer.h"
+    struct alignas(16) Fog { float tint[4]; float range, density; };
+    void draw() {
+      auto fog = std::make_unique<Buffer>(sizeof(Fog));
+      ID3D11Buffer* handle = fog->handle();
+      context->PSSetShader(compile(L"fog.hlsl", "PS"), nullptr, 0);
+      context->PSSetConstantBuffers(2, 1, &handle);
+      context->Draw(3, 0);
+    })"),
+              HasSubstr("binds its struct 'Fog' to b2"));
+}
+
+TEST(Slots, BuffersInAMemberThatEachSubclassFillsAreNotMixedUp) {
+  EXPECT_EQ(warningsOn(R"(
+    //// fog.hlsl
+    cbuffer Fog : register(b1) { float4 tint, haze; };
+    float4 PS() : SV_Target { return tint * haze; }
+    //// passes.cpp
+    struct Fog { float tint[4], haze[4]; };
+    struct Glow { float strength[4]; };
+    template <typename T> ID3D11Buffer* make() {
+      ID3D11Buffer* made;
+      CD3D11_BUFFER_DESC desc(sizeof(T), D3D11_BIND_CONSTANT_BUFFER);
+      device->CreateBuffer(&desc, nullptr, &made);
+      return made;
+    }
+    struct Pass { ID3D11Buffer* buffer; };
+    struct FogPass : Pass {
+      void load() { buffer = make<Fog>(); shader = compile("fog.hlsl"); }
+      void update(const Fog& fog) { context->UpdateSubresource(buffer, 0, nullptr, &fog, 0, 0); }
+    };
+    struct GlowPass : Pass {
+      void load() { buffer = make<Glow>(); }
+      void draw() { context->PSSetConstantBuffers(0, 1, &buffer); context->Draw(3, 0); }
+    };)"),
+            "");
+}
+
+TEST(Slots, NoRegisterIsWorkedOutBehindADeclarationThatCannotBeRead) {
+  EXPECT_THAT(warningsOn(fogEngineWith("bind(Weather, fog_.get());",
+                                       "cbuffer gfx::Frame { float4 time; };\n"
+                                       "cbuffer Fog { float4 tint; float range, density; };")),
+              testing::Not(HasSubstr("slot-mismatch")));
+}
+
 } // namespace
 } // namespace hlsl_layout::test

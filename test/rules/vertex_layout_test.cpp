@@ -226,5 +226,111 @@ TEST(VertexLayouts, FindsTheStructOfALayoutThatIsFilledFieldByField) {
   EXPECT_THAT(withFormat("R32G32B32A32_FLOAT"), HasSubstr("'Corner::"));
 }
 
+TEST(VertexLayouts, AnAddressInANullObjectIsAnOffset) {
+  for (const std::string cast : {"(size_t)(&((Vertex*)0)->", "((size_t)&(((Vertex *)nullptr)->",
+                                 "UINT(&static_cast<Vertex*>(NULL)->"}) {
+    const auto warningsWith = [&](const char* member) {
+      const std::string normal = format("DXGI_FORMAT_R32G32B32_FLOAT, 0, {0}{1}{2}", cast, member,
+                                        cast.starts_with("((") ? "))" : ")");
+      return Mesh{.normal = normal.c_str()}.warnings();
+    };
+    EXPECT_EQ(warningsWith("normal"), "") << cast;
+    EXPECT_THAT(warningsWith("position"), HasSubstr("that of 'Vertex::position'")) << cast;
+  }
+}
+
+constexpr const char* twoVertexShaders = R"(
+  //// lit.hlsl
+  float4 main(float4 place : POSITION, float3 normal : NORMAL) : SV_Position { return place * normal.x; }
+  //// flat.hlsl
+  float4 main(float4 place : POSITION) : SV_Position { return place; }
+)";
+
+TEST(VertexLayouts, TellsShadersApartByTheirKeysInAMap) {
+  const auto warningsFor = [](const char* key) {
+    return warningsOn(format(R"({0}//// app.cpp
+      std::map<std::string, ID3DBlob*> code;
+      void load() {{ code["lit"] = compile("lit.hlsl"); code["flat"] = compile("flat.hlsl"); }
+      void build() {{
+        D3D11_INPUT_ELEMENT_DESC elements[] = {{{{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0}};
+        device->CreateInputLayout(elements, 1, code["{1}"]->GetBufferPointer(), 0, &layout);
+      })",
+                             twoVertexShaders, key));
+  };
+  EXPECT_EQ(warningsFor("flat"), "");
+  EXPECT_THAT(warningsFor("lit"), HasSubstr("nothing feeds the input 'normal'"));
+}
+
+TEST(VertexLayouts, AMemberThatEachSubclassFillsNamesNoShader) {
+  EXPECT_EQ(warningsOn(format(R"({0}//// app.cpp
+    struct Base {{ ID3DBlob* code; };
+    struct Lit : Base {{ void load() {{ code = compile("lit.hlsl"); } };
+    struct Flat : Base {{
+      void load() {{ code = compile("flat.hlsl"); }
+      void build() {{
+        D3D11_INPUT_ELEMENT_DESC elements[] = {{{{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0}};
+        device->CreateInputLayout(elements, 1, code->GetBufferPointer(), 0, &layout);
+      }
+    };)",
+                              twoVertexShaders)),
+            "");
+}
+
+TEST(VertexLayouts, FindsTheVertexWhoseSizeIsKeptAsAStride) {
+  const auto warningsFor = [](const char* members) {
+    return warningsOn(format(R"({0}//// vertex.h
+      struct MeshVertex {{ {1} };
+      //// app.cpp
+      #include "vertex.h"
+      struct App {{ void fill(Geometry* geometry); void build(); void draw(Geometry* geometry); D3D11_INPUT_ELEMENT_DESC elements[2] = {{}; };
+      void App::fill(Geometry* geometry) {{ geometry->byteStride = sizeof(MeshVertex); }
+      void App::build() {{
+        elements[0].SemanticName = "POSITION"; elements[0].Format = DXGI_FORMAT_R32G32B32_FLOAT; elements[0].AlignedByteOffset = 0;
+        elements[1].SemanticName = "NORMAL"; elements[1].Format = DXGI_FORMAT_R32G32B32_FLOAT; elements[1].AlignedByteOffset = 12;
+        device->CreateInputLayout(elements, 2, compile("lit.hlsl"), 0, &layout);
+      }
+      void App::draw(Geometry* geometry) {{
+        UINT stride = strideOf(geometry);
+        context->IASetInputLayout(layout);
+        context->IASetVertexBuffers(0, 1, &vertices, &stride, &zero);
+        context->Draw(3, 0);
+      })",
+                             twoVertexShaders, members));
+  };
+  EXPECT_EQ(warningsFor("float position[3], normal[3], padding[2];"), "");
+  EXPECT_THAT(warningsFor("float position[4], normal[3];"),
+              HasSubstr("'MeshVertex::normal' is at 16"));
+  EXPECT_THAT(warningsFor("float normal[3], position[3];"),
+              HasSubstr("that of 'MeshVertex::normal'"));
+}
+
+TEST(VertexLayouts, OneWithoutOffsetsOnlyStandsForAShadersInputs) {
+  const auto warningsFor = [](const char* offset) {
+    return warningsOn(format(R"({0}//// app.cpp
+      void build() {{
+        D3D11_INPUT_ELEMENT_DESC elements[] = {{{{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT{1}},
+                                               {{"NORMAL", 0, DXGI_FORMAT_R32G32B32_FLOAT{1}}};
+        device->CreateInputLayout(elements, 2, compile("lit.hlsl"), 0, &layout);
+      })",
+                             twoVertexShaders, offset));
+  };
+  EXPECT_EQ(warningsFor(""), "");
+  EXPECT_THAT(warningsFor(", 0, 0"), HasSubstr("inside POSITION"));
+}
+
+TEST(VertexLayouts, APathMeansTheShaderInThatVeryFolder) {
+  EXPECT_EQ(warningsOn(R"(
+    //// sky/dome.hlsl
+    float4 main(float4 place : POSITION) : SV_Position { return place; }
+    //// sky/new/dome.hlsl
+    float4 main(float4 place : POSITION, float2 uv : TEXCOORD) : SV_Position { return place * uv.x; }
+    //// app.cpp
+    void build() {
+      D3D11_INPUT_ELEMENT_DESC elements[] = {{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0}};
+      device->CreateInputLayout(elements, 1, compile("sky/dome.hlsl"), 0, &layout);
+    })"),
+            "");
+}
+
 } // namespace
 } // namespace hlsl_layout::test

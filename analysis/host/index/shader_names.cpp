@@ -81,11 +81,13 @@ ShaderNames::Match ShaderNames::meaningOf(llvm::StringRef text, llvm::StringRef 
     return {};
   const std::string folder = llvm::sys::path::filename(llvm::sys::path::parent_path(text)).lower();
   const auto rankOf = [&](const ListedFile* file) {
-    const bool isInFolder =
-        !folder.empty() && llvm::StringRef(file->path).contains_insensitive("/" + folder + "/");
+    const llvm::StringRef around = llvm::sys::path::parent_path(file->path);
+    const std::size_t nearness = folder.empty()                                    ? 0
+                                 : around.ends_with_insensitive("/" + folder)      ? 2
+                                 : around.contains_insensitive("/" + folder + "/") ? 1
+                                                                                   : 0;
     const std::size_t shared = sharedFolders(file->path, from);
-    return isFolderOfOutput(folder) ? std::pair(shared, std::size_t{isInFolder})
-                                    : std::pair(std::size_t{isInFolder}, shared);
+    return isFolderOfOutput(folder) ? std::pair(shared, nearness) : std::pair(nearness, shared);
   };
   const auto best = rankOf(*std::ranges::max_element(found->second, {}, rankOf));
   for (const ListedFile* file : found->second)

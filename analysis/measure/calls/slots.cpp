@@ -45,6 +45,9 @@ private:
   std::optional<Register> chosenByCompiler() {
     constexpr std::size_t mostSlots = 14;
     const auto& functions = analysis_.unit.pipeline->stageFunctions;
+    // What could not be read may be a buffer that comes first.
+    if (!analysis_.unit.problems.empty())
+      return std::nullopt;
     std::vector<const BufferLayout*> all;
     for (const BufferLayout& other : analysis_.buffers) {
       const Buffer& buffer = *other.buffer;

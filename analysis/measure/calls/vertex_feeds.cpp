@@ -101,7 +101,7 @@ private:
     const HostFacts& facts =
         program_.factsOf(program_.filesAtHome(ApiTopic::Vertices).getArrayRef());
     for (const HostVertexLayout& layout : facts.vertexLayouts) {
-      if (layout.isVulkan ||
+      if (layout.isVulkan || isBesideOtherShaders(layout) ||
           llvm::any_of(layout.shaders,
                        [&](const HostShader& one) { return program_.isKnown(one); }) ||
           llvm::any_of(analysis_.vertexFeeds,
@@ -131,6 +131,13 @@ private:
           element.input = nullptr;
       add(std::move(feed), *layout);
     }
+  }
+
+  /// Its file loads shaders, and another file loads this one.
+  bool isBesideOtherShaders(const HostVertexLayout& layout) const {
+    const HostFile* file = program_.index().fileAt(layout.where.file->path());
+    return file && program_.index().shaderNames().loadsShaders(*file) &&
+           !program_.loaders().empty() && !program_.loaders().contains(file);
   }
 
   bool isOwnProgram(const HostVertexLayout& layout) const {

@@ -82,11 +82,21 @@ private:
     return defines;
   }
 
+  /// Those that code uses, and those without which another that it uses is not defined.
+  MacroUses::Names neededMacros() const {
+    MacroUses::Names needed =
+        uses_.used - uses_.derived - uses_.defaulted - (uses_.tested - uses_.stops);
+    for (const WordId word :
+         (uses_.usedAlways & uses_.derived) - uses_.definedAnyway - uses_.defined)
+      if (const auto definers = uses_.definers.find(word); definers != uses_.definers.end())
+        needed |= definers->second;
+    return needed & settable_;
+  }
+
   /// At least one.
   std::vector<Defines> calledRuns() {
     // The shader cannot do without these, so a wrapper that sets one for all its shaders counts.
-    for (const WordId word :
-         (settable_ & uses_.used) - uses_.derived - uses_.defaulted - (uses_.tested - uses_.stops))
+    for (const WordId word : neededMacros())
       if (const std::set<std::string> values = program_.looseValuesOf(words_[word]);
           values.size() == 1 && !values.begin()->empty() && !isProfileName(*values.begin()))
         commonDefines_[words_[word].str()] = *values.begin();

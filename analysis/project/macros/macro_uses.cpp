@@ -27,7 +27,7 @@ public:
       if (isDead_[index])
         continue;
       if (line.verb == cpp::Verb::Define)
-        readDefine(line);
+        readDefine(line, isOffByDefault_[index]);
       else if (line.verb == cpp::Verb::Include)
         mark(line.parent, &MacroUses::gates);
       else if (line.verb == cpp::Verb::Error && !isOffByDefault_[index])
@@ -93,7 +93,7 @@ private:
     }
   }
 
-  void readDefine(const cpp::DirectiveLine& line) {
+  void readDefine(const cpp::DirectiveLine& line, bool isOffByDefault) {
     if (line.operand.empty())
       return;
     const WordId name = words_.idOf(line.name());
@@ -104,6 +104,10 @@ private:
       uses_.defined.set(name);
     else
       uses_.derived.set(name);
+    if (!isOffByDefault || line.parent == cpp::noLine)
+      uses_.definedAnyway.set(name);
+    else if (tree_[line.parent].previous == cpp::noLine)
+      uses_.definers[name] |= branches_[line.parent].names;
     for (const cpp::Token& token : line.operand.drop_front())
       if (token.isName() && cpp::looksLikeMacro(token.text))
         uses_.used.set(words_.idOf(token.text));
@@ -142,10 +146,13 @@ private:
                              (at + 1 == code_.size() || !code_[at + 1].isName());
     const bool isSemantic =
         before == ":" && at > 1 && (code_[at - 2].is(')') || (at > 2 && code_[at - 3].isName()));
-    if (followsType || after == "=")
+    if (followsType || after == "=") {
       uses_.defined.set(words_.idOf(name));
-    else if (!isSemantic)
+    } else if (!isSemantic) {
       uses_.used.set(words_.idOf(name));
+      if (within == cpp::noLine || tree_.isIncludeGuard(within))
+        uses_.usedAlways.set(words_.idOf(name));
+    }
   }
 
   std::vector<cpp::Token> code_;
@@ -165,9 +172,12 @@ private:
 
 void MacroUses::add(const MacroUses& other) {
   for (const auto set :
-       {&MacroUses::tested, &MacroUses::used, &MacroUses::defined, &MacroUses::derived,
-        &MacroUses::defaulted, &MacroUses::gates, &MacroUses::stops, &MacroUses::shapes})
+       {&MacroUses::tested, &MacroUses::used, &MacroUses::usedAlways, &MacroUses::definedAnyway,
+        &MacroUses::defined, &MacroUses::derived, &MacroUses::defaulted, &MacroUses::gates,
+        &MacroUses::stops, &MacroUses::shapes})
     this->*set |= other.*set;
+  for (const auto& [name, conditions] : other.definers)
+    definers[name] |= conditions;
   compared.insert(other.compared.begin(), other.compared.end());
 }
 

@@ -22,12 +22,18 @@ struct MacroUses {
   Names testedByMainFile;
   /// In code or in the body of a macro.
   Names used;
+  /// In code outside all conditions.
+  Names usedAlways;
   /// By a declaration, or by a `#define` outside all conditions.
   Names defined;
   /// By a `#define` under a condition on other macros.
   Names derived;
   /// By `#ifndef NAME`, `#define NAME value`.
   Names defaulted;
+  /// By a `#define` that is reached with no macro set.
+  Names definedAnyway;
+  /// For each of the others, the names in the condition around its `#define`.
+  std::map<WordId, Names> definers;
   /// In a condition around a buffer or an include, around an `#error`, and around a member.
   Names gates;
   Names stops;

@@ -26,6 +26,7 @@ private:
 
   // linker_buffers.cpp
   std::set<std::string> identitiesOf(const Value& buffer, std::size_t depth = 0);
+  bool areOfOneBuffer(const std::set<std::string>& identities) const;
   void addContents(const Value& buffer, const Value& data);
   void findContents();
   Structs contentsOf(const Value& buffer);

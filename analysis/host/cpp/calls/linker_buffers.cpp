@@ -39,18 +39,22 @@ std::set<std::string> Linker::identitiesOf(const Value& buffer, std::size_t dept
   return identities;
 }
 
+bool Linker::areOfOneBuffer(const std::set<std::string>& identities) const {
+  return llvm::count_if(identities, [&](const std::string& one) {
+           return sized_.contains(one) && !sized_.at(one).empty();
+         }) < 2;
+}
+
 void Linker::addContents(const Value& buffer, const Value& data) {
   const HostStruct* host = is(data, Sort::Data) ? stores_.structOf(data->type) : nullptr;
   if (!host)
     return;
   const std::set<std::string> identities = identitiesOf(buffer);
-  const auto madeCount = llvm::count_if(identities, [&](const std::string& one) {
-    return sized_.contains(one) && !sized_.at(one).empty();
-  });
+  const bool isOneBuffer = areOfOneBuffer(identities);
   // Of several buffers that a member may hold, those that are made for another struct are not
   // meant.
   for (const std::string& identity : identities)
-    if (const auto sized = sized_.find(identity); madeCount < 2 || sized == sized_.end() ||
+    if (const auto sized = sized_.find(identity); isOneBuffer || sized == sized_.end() ||
                                                   sized->second.empty() ||
                                                   sized->second.contains(host))
       uploaded_[identity].insert(host);
@@ -88,7 +92,7 @@ Linker::Structs Linker::contentsOf(const Value& buffer) {
     for (const std::string& identity : identities)
       if (const auto known = table->find(identity); known != table->end())
         found.insert(known->second.begin(), known->second.end());
-    if (!found.empty())
+    if (!found.empty() && areOfOneBuffer(identities))
       break;
   }
   Structs structs(found.begin(), found.end());
