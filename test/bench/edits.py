@@ -1,5 +1,6 @@
 """What an edit costs the server once it has checked a whole project, and whether its memory levels off."""
 
+import contextlib
 import json
 import os
 import queue
@@ -23,20 +24,18 @@ class Spot:
     what: str
     file: str
     function: str
-    # Code in it is part of every shader, whose reads and hazards may change with it.
-    is_shared: bool = False
 
 
 GENERATED = [
     Spot("a shader", "shader0.hlsl", "void main0("),
-    Spot("a shared header", "shared.h", "float faded(", True),
+    Spot("a shared header", "shared.h", "float faded("),
     Spot("C++", "renderer.cpp", "float step("),
     Spot("C#", "Sparks.cs", "void Update("),
 ]
 PROJECTS = {
     "wickedengine": [
         Spot("a shader", "WickedEngine/shaders/blur_gaussian_float4CS.hlsl", "void main("),
-        Spot("a shared header", "WickedEngine/shaders/ShaderInterop_Renderer.h", "void init(", True),
+        Spot("a shared header", "WickedEngine/shaders/ShaderInterop_Renderer.h", "void init("),
         Spot("C++", "WickedEngine/wiRenderer.cpp", "void SetGameSpeed("),
     ],
     "unity-pipelines": [
@@ -119,16 +118,20 @@ class Server:
         self.ask("textDocument/inlayHint", {"textDocument": self.document, "range": screen})
         self.ask("textDocument/codeLens", {"textDocument": self.document})
 
-    def close(self) -> None:
+    def close_document(self) -> None:
         self.send(framed("textDocument/didClose", {"textDocument": self.document}))
+
+    def close(self) -> None:
+        # Closing its output would wait for the thread that reads it.
+        self.process.kill()
+        self.process.wait()
 
 
 def measure(bench: Bench, root: Path, spots: list[Spot]) -> None:
-    server = Server(bench.binary, root)
-    with server.process:
+    with contextlib.closing(Server(bench.binary, root)) as server:
         for spot in spots:
             server.open(spot)
-            for kind, line in LINES[: 1 if spot.is_shared else 2]:
+            for kind, line in LINES:
                 start = server.settled_ms()
                 for edit in range(bench.rounds):
                     server.type(line.format(edit))
@@ -147,7 +150,7 @@ def measure(bench: Bench, root: Path, spots: list[Spot]) -> None:
             # It rises and falls as caches fill and are dropped, so the peaks tell.
             early, late = max(sizes[: len(sizes) // 2]), max(sizes[len(sizes) // 2 :])
             bench.report(f"memory: last {edits // 2} edits / first {edits // 2}", late, early, "MB", 1.1)
-            server.close()
+            server.close_document()
 
 
 def run(bench: Bench) -> None:

@@ -337,6 +337,30 @@ TEST(ServerKeepsUp, WithoutACheckWhereAnEditChangesNoFact) {
   EXPECT_TRUE(isCheckedAfter("shaders/common/fog.h", "// Fog.\n\n", "// Fog.\\\n"));
 }
 
+TEST(ServerKeepsUp, WithAStatementOfAWidelyIncludedHeaderOnceItIsSaved) {
+  std::string files = "//// wait.hlsli\nvoid wait() {\n  GroupMemoryBarrierWithGroupSync();\n}\n";
+  constexpr std::size_t count = 12;
+  for (std::size_t index = 0; index < count; ++index)
+    files += format(R"(//// pass{0}.hlsl
+#include "wait.hlsli"
+RWBuffer<float> result;
+groupshared float tile[128];
+[numthreads(128, 1, 1)] void main(uint i : SV_GroupIndex) {{ tile[i] = i; wait(); result[i] = tile[127 - i]; }
+)",
+                    index);
+  Editor editor(files, modernClient());
+  editor.open("wait.hlsli");
+  editor.settle();
+  editor.settle();
+  editor.replace("wait.hlsli", "GroupMemoryBarrierWithGroupSync();", "return;");
+  editor.settle();
+  EXPECT_THAT(findingsShown(editor).size(), testing::AllOf(testing::Ge(1U), testing::Lt(count)));
+  editor.save("wait.hlsli");
+  editor.settle();
+  EXPECT_EQ(findingsShown(editor).size(), count);
+  EXPECT_EQ(findingsShown(editor), findingsOfCheck(editor));
+}
+
 TEST(ServerKeepsUp, WithASizeThatReachesTheApiThroughOtherFunctions) {
   Editor editor(R"(//// blur.hlsl
 cbuffer Blur : register(b0) { float4 tint; float4 reach; };

@@ -27,8 +27,14 @@ std::vector<ChangedFile> weighChanges(const EarlierTexts& earlier, Indexes& inde
     try {
       file.change = std::make_shared<const TextChange>(text, store.read(path));
       file.altersShaders = file.altersHost = file.change->reach() != TextChange::Reach::Cosmetic;
-      if (file.change->reach() != TextChange::Reach::Body || !isIndexedPath(path))
+      if (file.change->reach() != TextChange::Reach::Body)
         continue;
+      if (!isIndexedPath(path)) {
+        file.altersHost = llvm::any_of(llvm::make_second_range(indexes), [&](const auto& index) {
+          return index && index->fileAt(path);
+        });
+        continue;
+      }
       bool isKept = false;
       for (auto& [root, index] : indexes) {
         if (!index || !isInside(path, root))

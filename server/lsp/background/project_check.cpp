@@ -17,6 +17,9 @@ using namespace std::chrono_literals;
 constexpr auto pauseAfterChange = 300ms;
 /// Fewer shaders are checked again without a progress bar.
 constexpr std::size_t leastForProgress = 20;
+/// A statement that is typed in a header with more includers is checked in the rest once it is
+/// saved.
+constexpr std::size_t mostIncludersPerEdit = 8;
 constexpr std::size_t filesPerReport = 100;
 /// Sources of diagnostics that are no shaders, and no paths either.
 constexpr const char* listingSource = "listing";
@@ -32,6 +35,7 @@ void ProjectCheck::scan(std::shared_ptr<Projects> projects, std::vector<std::str
   neededListing_ = Listing::Afresh;
   isScanning_ = showsProgress_ = isOvertaken_ = true;
   changed_.clear();
+  mayAlterIncluders_.clear();
   for (const std::string& path : std::exchange(saved_, {})) {
     mayAlterPairs_.erase(path);
     mayAlterJobs_.erase(path);
@@ -65,7 +69,7 @@ void ProjectCheck::fileChanged(const std::string& path, std::shared_ptr<const So
 
 void ProjectCheck::fileSaved(const std::string& path) {
   if (!changed_.contains(path) && !isBusy_ && !mayAlterPairs_.contains(path) &&
-      !mayAlterJobs_.contains(path))
+      !mayAlterJobs_.contains(path) && !mayAlterIncluders_.contains(path))
     return;
   saved_.insert(path);
   resumeAfterPause();
@@ -174,7 +178,10 @@ void ProjectCheck::takeChanged(const ChangedFile& file) {
     enqueue(path, Urgent);
     if (!includers.empty())
       enqueue(includers.front(), Urgent);
-    if (publishes_)
+    if (publishes_ && file.reach() == TextChange::Reach::Body && !file.altersHost &&
+        includers.size() > mostIncludersPerEdit)
+      mayAlterIncluders_.insert(path);
+    else if (publishes_)
       for (const std::string& shader : file.altersHost ? readers_.readersOf(path) : includers)
         enqueue(shader, Usual);
     if (!includers.empty() || file.reach() > TextChange::Reach::Body || !isShaderPath(path))
@@ -191,6 +198,9 @@ void ProjectCheck::takeChanged(const ChangedFile& file) {
 void ProjectCheck::takeSaved(const std::string& path) {
   if (mayAlterPairs_.erase(path) != 0)
     for (const std::string& shader : readers_.searchingCpp())
+      enqueue(shader, Usual);
+  if (mayAlterIncluders_.erase(path) != 0)
+    for (const std::string& shader : readers_.includersOf(path))
       enqueue(shader, Usual);
   if (mayAlterJobs_.erase(path) == 0)
     return;

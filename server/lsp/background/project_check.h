@@ -111,9 +111,11 @@ private:
   /// What has yet to be weighed.
   EarlierTexts changed_;
   std::set<std::string> saved_;
-  /// Files whose changes may, once they are saved, alter pairs or jobs of any shader.
+  /// Files whose changes may, once they are saved, alter pairs or jobs of any shader, or the
+  /// findings of their many includers.
   std::set<std::string> mayAlterPairs_;
   std::set<std::string> mayAlterJobs_;
+  std::set<std::string> mayAlterIncluders_;
   /// Open documents may now get other partners.
   bool hasHostChanged_ = false;
 
