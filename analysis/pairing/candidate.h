@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/compare/mirror.h"
+#include "analysis/host/model/backends.h"
 #include "analysis/host/model/host_binding.h"
-#include "analysis/pairing/backends.h"
 #include "analysis/pairing/catalog.h"
 #include "analysis/pairing/evidence.h"
 

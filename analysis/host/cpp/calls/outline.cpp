@@ -2,6 +2,7 @@
 
 #include "analysis/files/paths.h"
 #include "analysis/host/cpp/calls/api.h"
+#include "analysis/host/model/backends.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>
@@ -14,6 +15,7 @@ namespace {
 constexpr std::size_t helperLevels = 2;
 /// One for each backend of an engine.
 constexpr std::size_t mostDefiners = 4;
+constexpr std::size_t mostNamesakes = 256;
 
 llvm::StringRef ownNameOf(const HostFunction& function) {
   return llvm::StringRef(function.name).substr(function.name.rfind(':') + 1);
@@ -53,28 +55,43 @@ bool isHeaderOfApi(llvm::StringRef path) {
 ApiOutline::ApiOutline(llvm::ArrayRef<std::shared_ptr<const HostFile>> files,
                        IncluderFinder includersOf)
     : includersOf_(std::move(includersOf)) {
+  std::vector<const HostFunction*> users;
   std::vector<const HostFunction*> undecided;
   for (const auto& file : files) {
     if (isHeaderOfApi(file->path()))
       continue;
     for (const HostFunction& function : file->functions) {
       functions_[ownNameOf(function)].push_back({file.get(), &function});
-      if (function.usesApi)
-        leading_.insert(ownNameOf(function));
-      else
-        undecided.push_back(&function);
+      (function.usesApi ? users : undecided).push_back(&function);
     }
     if (file->topics != 0)
       for (const HostVariable& variable : file->variables)
         if (variable.function.empty() && llvm::any_of(variable.typeNames, isApiWord))
           variables_[variable.name].push_back(file.get());
   }
+  addLeading(users);
   for (std::size_t level = 1; level < helperLevels && !leading_.empty(); ++level) {
-    std::vector<llvm::StringRef> callers;
-    for (const HostFunction* function : undecided)
-      if (leadsToApi(*function))
-        callers.push_back(ownNameOf(*function));
-    leading_.insert_range(callers);
+    std::vector<const HostFunction*> callers;
+    llvm::copy_if(undecided, std::back_inserter(callers),
+                  [&](const HostFunction* function) { return leadsToApi(*function); });
+    addLeading(callers);
+  }
+}
+
+void ApiOutline::addLeading(llvm::ArrayRef<const HostFunction*> functions) {
+  for (const HostFunction* function : functions) {
+    const llvm::StringRef name = ownNameOf(*function);
+    const BackendName own = splitBackend(llvm::StringRef(function->name).drop_back(name.size()));
+    const auto isTwin = [&](const Definition& one) {
+      const BackendName other =
+          splitBackend(llvm::StringRef(one.function->name).drop_back(name.size()));
+      return other.rest == own.rest && !other.backend.empty() && other.backend != own.backend;
+    };
+    const bool isOverride =
+        !own.backend.empty() &&
+        (dispatched_.contains(name) ||
+         llvm::any_of(llvm::ArrayRef(functions_[name]).take_front(mostNamesakes), isTwin));
+    (isOverride ? dispatched_ : leading_).insert(name);
   }
 }
 

@@ -21,6 +21,9 @@ public:
   /// The word is the API's, or some function of that name uses the API, or calls one that does.
   bool leadsToApi(llvm::StringRef word) const;
   bool leadsToApi(const HostFile& file) const;
+  /// Each of an engine's backends overrides a function of that name. Such a call is virtual, so
+  /// following its callers would tell nothing, and they are most of a large engine.
+  bool isDispatched(llvm::StringRef function) const { return dispatched_.contains(function); }
   /// Some file declares a function of that name.
   bool defines(llvm::StringRef function) const { return functions_.contains(function); }
   /// The nearest files with such a function that leads to the API, as it does if it `givesHandle`.
@@ -38,12 +41,14 @@ private:
     const HostFunction* function = nullptr;
   };
 
+  void addLeading(llvm::ArrayRef<const HostFunction*> functions);
   bool leadsToApi(const HostFunction& function) const;
 
   IncluderFinder includersOf_;
   llvm::StringMap<std::vector<Definition>> functions_;
   llvm::StringMap<std::vector<const HostFile*>> variables_;
   llvm::StringSet<> leading_;
+  llvm::StringSet<> dispatched_;
 };
 
 /// It is one of the API's own headers, whose helpers the table describes.

@@ -423,6 +423,7 @@ Operand Run::callLambda(const Node& lambda, const Operands& arguments) {
 
 bool Run::mayBindByName(llvm::StringRef function) const {
   return (declarations_.outline().leadsToApi(function) && !isApiWord(function)) ||
+         declarations_.outline().isDispatched(function) ||
          saysAny(function, {"bind", "constant", "apply"}) || function.starts_with("Render");
 }
 

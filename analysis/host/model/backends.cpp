@@ -1,4 +1,4 @@
-#include "analysis/pairing/backends.h"
+#include "analysis/host/model/backends.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
