@@ -16,6 +16,8 @@ constexpr std::size_t helperLevels = 2;
 /// One for each backend of an engine.
 constexpr std::size_t mostDefiners = 4;
 constexpr std::size_t mostNamesakes = 256;
+/// A helper's helper with more, such as `Get`, would make most of an engine lead to the API.
+constexpr std::size_t mostNamesakesAfar = 8;
 
 llvm::StringRef ownNameOf(const HostFunction& function) {
   return llvm::StringRef(function.name).substr(function.name.rfind(':') + 1);
@@ -72,8 +74,9 @@ ApiOutline::ApiOutline(llvm::ArrayRef<std::shared_ptr<const HostFile>> files,
   addLeading(users);
   for (std::size_t level = 1; level < helperLevels && !leading_.empty(); ++level) {
     std::vector<const HostFunction*> callers;
-    llvm::copy_if(undecided, std::back_inserter(callers),
-                  [&](const HostFunction* function) { return leadsToApi(*function); });
+    llvm::copy_if(undecided, std::back_inserter(callers), [&](const HostFunction* function) {
+      return functions_[ownNameOf(*function)].size() <= mostNamesakesAfar && leadsToApi(*function);
+    });
     addLeading(callers);
   }
 }
@@ -81,6 +84,9 @@ ApiOutline::ApiOutline(llvm::ArrayRef<std::shared_ptr<const HostFile>> files,
 void ApiOutline::addLeading(llvm::ArrayRef<const HostFunction*> functions) {
   for (const HostFunction* function : functions) {
     const llvm::StringRef name = ownNameOf(*function);
+    // Nearly all calls of these are a container's.
+    if (llvm::is_contained({"clear", "resize", "reserve"}, name))
+      continue;
     const BackendName own = splitBackend(llvm::StringRef(function->name).drop_back(name.size()));
     const auto isTwin = [&](const Definition& one) {
       const BackendName other =
