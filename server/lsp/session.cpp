@@ -45,6 +45,15 @@ std::vector<std::string> pathsOf(const std::vector<Folder>& folders) {
   return {paths.begin(), paths.end()};
 }
 
+/// Null if it could not be read.
+std::shared_ptr<const SourceFile> textReadBy(const Review& review, const std::string& path) {
+  try {
+    return review.store->read(path);
+  } catch (const InputError&) {
+    return nullptr;
+  }
+}
+
 } // namespace
 
 Session::Session(protocol::Transport& loop, protocol::Connection& connection, Client client)
@@ -76,7 +85,7 @@ Session::Session(protocol::Transport& loop, protocol::Connection& connection, Cl
                       scheduler_.improve(path);
                   },
               .hasNamesake = std::bind_front(&TreeWatch::hasNamesake, &tree_),
-              .onNewFacts = std::bind_front(&Session::catchUpWithText, this),
+              .onNewFacts = std::bind_front(&Session::catchUpWithFacts, this),
               .onListing = std::bind_front(&Session::onListing, this),
               .onNote =
                   [this](const std::string& note) {
@@ -338,34 +347,63 @@ void Session::announceReview(const Review& review) {
                                                {"awaitsGroups", review.awaitsGroups}});
 }
 
-/// A review of host code may have to follow all the calls around it again, which is not worth it
-/// for a comment. What a statement changes, the check of the project tells a moment later.
-bool Session::carryReview(const std::string& path) {
-  const auto review = views_.at(path).review;
-  if (!review || !review->subject() || (review->analysis && !review->hasHost()) ||
-      !scheduler_.isDone() || documents_.allAt(path).size() != 1)
+/// A review that rests on host code may have to follow all the calls around it again, which is not
+/// worth it for a comment. What a statement changes, the check of the project tells a moment later.
+/// Returns the documents whose reviews still hold.
+std::set<std::string> Session::carryReviewsOver(const std::string& edited) {
+  std::set<std::string> carried;
+  if (!scheduler_.isDone() || documents_.allAt(edited).size() != 1)
+    return carried;
+  std::optional<TextChange> change;
+  for (const auto& [path, view] : views_) {
+    const Review* review = view.review.get();
+    if (!review || !review->subject() || (view.change && view.change->after().path() != edited) ||
+        (path == edited ? review->analysis && !review->hasHost()
+                        : !review->dependencies.contains(edited)))
+      continue;
+    const auto before = path == edited ? review->text : textReadBy(*review, edited);
+    if (before && (!change || &change->before() != before.get()))
+      change.emplace(before, documents_.at(edited)->text);
+    if (before && carryReview(path, *change))
+      carried.insert(path);
+  }
+  return carried;
+}
+
+bool Session::carryReview(const std::string& path, const TextChange& change) {
+  View& view = views_.at(path);
+  const std::string& edited = change.after().path();
+  const bool isShaderCode = path == edited ? view.review->analysis != nullptr
+                                           : view.review->footprint.included.contains(edited);
+  if (change.reach() > (isShaderCode ? TextChange::Reach::Cosmetic : TextChange::Reach::Body))
     return false;
-  TextChange change(review->text, documents_.at(path)->text);
-  if (change.reach() > (review->analysis ? TextChange::Reach::Cosmetic : TextChange::Reach::Body))
+  const DiagnosticMover mover(change, documents_, tree_.hasNamesake(edited));
+  if (!publisher_.carry(*view.review, std::bind_front(&DiagnosticMover::move, &mover)))
     return false;
-  const DiagnosticMover mover(change, documents_, tree_.hasNamesake(path));
-  if (!publisher_.carry(*review, std::bind_front(&DiagnosticMover::move, &mover)))
-    return false;
-  views_.at(path).change = std::move(change);
-  announceReview(*review);
+  view.change = change;
+  if (path == edited)
+    announceReview(*view.review);
   return true;
 }
 
 const TextChange* Session::changeSinceReview(const std::string& path) const {
   const auto view = views_.find(path);
-  return view != views_.end() && view->second.change && scheduler_.current(path)
+  return view != views_.end() && view->second.change && scheduler_.current(path) &&
+                 view->second.change->after().path() == path
              ? &*view->second.change
              : nullptr;
 }
 
 void Session::catchUpWithText(const std::string& path) {
-  if (changeSinceReview(path))
+  if (const auto view = views_.find(path);
+      view != views_.end() && view->second.change && scheduler_.current(path))
     scheduler_.renew(path);
+}
+
+void Session::catchUpWithFacts(const std::string& edited) {
+  for (const auto& [path, view] : views_)
+    if (view.change && view.change->after().path() == edited)
+      catchUpWithText(path);
 }
 
 void Session::onListing(const ShaderListing& listing,
@@ -432,7 +470,8 @@ void Session::refreshAnnotations() {
 
 void Session::textChanged(const std::string& path, bool isOtherText,
                           std::shared_ptr<const SourceFile> before) {
-  scheduler_.fileChanged(path, before && documents_.at(path) && carryReview(path));
+  scheduler_.fileChanged(path, before && documents_.at(path) ? carryReviewsOver(path)
+                                                             : std::set<std::string>());
   const Document* document = documents_.at(path);
   // Once a document is closed, the index must not keep its text for the file's.
   if (isOtherText || !document)

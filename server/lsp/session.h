@@ -61,7 +61,7 @@ private:
     llvm::sys::TimePoint<> orderedAt;
     std::shared_ptr<const Review> review;
     std::deque<Places> places;
-    /// Set while the review is that of an earlier text.
+    /// Set while the review rests on an earlier text: of the document, or of one other file.
     std::optional<TextChange> change;
     /// The files and folders whose change may outdate the review.
     std::set<std::string> watched;
@@ -71,7 +71,9 @@ private:
   ReviewOrder commonOrderFor(const std::string& path) const;
   Relatives relativesOf(const std::string& path) const;
   void onReview(const std::shared_ptr<const Review>& review);
-  bool carryReview(const std::string& path);
+  std::set<std::string> carryReviewsOver(const std::string& edited);
+  bool carryReview(const std::string& path, const TextChange& change);
+  void catchUpWithFacts(const std::string& edited);
   void announceReview(const Review& review);
   void onListing(const ShaderListing& listing, const std::set<std::string>& listedDocuments);
   void onFootprint(const std::string& shader, const Footprint& footprint,

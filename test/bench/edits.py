@@ -129,8 +129,11 @@ class Server:
 
 def measure(bench: Bench, root: Path, spots: list[Spot]) -> None:
     with contextlib.closing(Server(bench.binary, root)) as server:
+        # It stays open, and rests on the other files.
+        server.open(spots[0])
         for spot in spots:
-            server.open(spot)
+            if spot is not spots[0]:
+                server.open(spot)
             for kind, line in LINES:
                 start = server.settled_ms()
                 for edit in range(bench.rounds):
@@ -150,7 +153,8 @@ def measure(bench: Bench, root: Path, spots: list[Spot]) -> None:
             # It rises and falls as caches fill and are dropped, so the peaks tell.
             early, late = max(sizes[: len(sizes) // 2]), max(sizes[len(sizes) // 2 :])
             bench.report(f"memory: last {edits // 2} edits / first {edits // 2}", late, early, "MB", 1.1)
-            server.close_document()
+            if spot is not spots[0]:
+                server.close_document()
 
 
 def run(bench: Bench) -> None:

@@ -354,7 +354,7 @@ groupshared float tile[128];
   editor.settle();
   editor.replace("wait.hlsli", "GroupMemoryBarrierWithGroupSync();", "return;");
   editor.settle();
-  EXPECT_THAT(findingsShown(editor).size(), testing::AllOf(testing::Ge(1U), testing::Lt(count)));
+  EXPECT_LT(findingsShown(editor).size(), count);
   editor.save("wait.hlsli");
   editor.settle();
   EXPECT_EQ(findingsShown(editor).size(), count);
@@ -408,6 +408,29 @@ TEST(ServerKeepsUp, InHostCodeThatIsNotReviewedAgainForAComment) {
   EXPECT_THAT(editor.diagnostics(header),
               ElementsAre(testing::AllOf(HasSubstr("5: "), HasSubstr("(bloom.h:3)"))));
   EXPECT_THAT(editor.hover(header, "threshold"), HasSubstr("offset 8"));
+}
+
+TEST(ServerKeepsUp, InAnOpenShaderThatIsNotReviewedAgainForACommentInItsMirror) {
+  Editor editor(smallEngine, modernClient());
+  const std::string shader = "shaders/post/bloom.hlsl";
+  editor.open(shader);
+  editor.open("src/bloom.h");
+  editor.settle();
+  editor.settle();
+  const auto reviews = [&] {
+    return llvm::count_if(editor.received("hlslLayout/analyzed"),
+                          [&](const Json& one) { return one.at("uri") == editor.uri(shader); });
+  };
+  const auto before = reviews();
+  for (const char* place : {"(bloom.h:2)", "(bloom.h:3)"}) {
+    editor.replace("src/bloom.h", "struct", "// A note.\nstruct");
+    editor.settle();
+    EXPECT_THAT(editor.published(shader).dump(), HasSubstr(place));
+  }
+  EXPECT_EQ(reviews(), before);
+  editor.replace("src/bloom.h", "[TAPS]", "[4]");
+  editor.settle();
+  EXPECT_THAT(editor.published(shader).dump(), Not(HasSubstr("(bloom.h:")));
 }
 
 TEST(ServerCautions, SayThatAStructWithATypoIsNotCompared) {

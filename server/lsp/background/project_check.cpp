@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 constexpr auto pauseAfterChange = 300ms;
 /// Fewer shaders are checked again without a progress bar.
 constexpr std::size_t leastForProgress = 20;
-/// A statement that is typed in a header with more includers is checked in the rest once it is
+/// A statement that is typed in a header with more includers is checked in them once it is
 /// saved.
 constexpr std::size_t mostIncludersPerEdit = 8;
 constexpr std::size_t filesPerReport = 100;
@@ -176,12 +176,13 @@ void ProjectCheck::takeChanged(const ChangedFile& file) {
   }
   if (file.altersShaders) {
     enqueue(path, Urgent);
-    if (!includers.empty())
-      enqueue(includers.front(), Urgent);
-    if (publishes_ && file.reach() == TextChange::Reach::Body && !file.altersHost &&
-        includers.size() > mostIncludersPerEdit)
+    const bool awaitsSave = publishes_ && file.reach() == TextChange::Reach::Body &&
+                            !file.altersHost && includers.size() > mostIncludersPerEdit;
+    if (awaitsSave)
       mayAlterIncluders_.insert(path);
-    else if (publishes_)
+    else if (!includers.empty())
+      enqueue(includers.front(), Urgent);
+    if (publishes_ && !awaitsSave)
       for (const std::string& shader : file.altersHost ? readers_.readersOf(path) : includers)
         enqueue(shader, Usual);
     if (!includers.empty() || file.reach() > TextChange::Reach::Body || !isShaderPath(path))

@@ -48,9 +48,9 @@ void Scheduler::awaitImprovements() {
     entry.standIn = nullptr;
 }
 
-void Scheduler::fileChanged(const std::string& path, bool sparesItsOwn) {
+void Scheduler::fileChanged(const std::string& path, const std::set<std::string>& spared) {
   for (auto& [document, entry] : entries_) {
-    if (sparesItsOwn && document == path)
+    if (spared.contains(document))
       continue;
     const auto readsIt = [&](const auto& review) {
       return review && review->dependencies.contains(path);

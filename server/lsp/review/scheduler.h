@@ -38,8 +38,8 @@ public:
   void improve(const std::string& path);
   /// From now on, requests wait for the reviews that `improve` has asked for.
   void awaitImprovements();
-  /// Reviews again what rests on a file.
-  void fileChanged(const std::string& path, bool sparesItsOwn = false);
+  /// Reviews again what rests on a file, but for the documents `spared`.
+  void fileChanged(const std::string& path, const std::set<std::string>& spared = {});
   /// Improves the reviews of documents that now have a better host, or another partner.
   void offerRelatives();
   void forget(const std::string& path);

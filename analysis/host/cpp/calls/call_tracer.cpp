@@ -10,6 +10,7 @@ namespace {
 
 /// For one question.
 constexpr std::size_t mostTracedFiles = 96;
+constexpr std::chrono::seconds longestWait{2};
 
 template <typename Files>
 bool areUnchanged(const Files& files, SourceStore& store) {
@@ -55,6 +56,11 @@ std::shared_ptr<const HostFacts> CallTracer::knownFacts(Known& known, const Path
 std::shared_ptr<const calls::Trace> CallTracer::traceOf(Known& known, const std::string& path,
                                                         SourceStore& store) {
   std::unique_lock lock(mutex_);
+  std::timed_mutex& turn = known.tracing[path];
+  lock.unlock();
+  // Not for ever, as a thread that has crashed never lets go.
+  const std::unique_lock tracing(turn, longestWait);
+  lock.lock();
   std::shared_ptr<const calls::Trace> trace = known.traces[path];
   lock.unlock();
   if (trace && areUnchanged(trace->filesFollowed, store))

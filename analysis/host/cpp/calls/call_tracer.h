@@ -45,6 +45,8 @@ private:
   struct Known {
     HostSettings settings;
     std::map<std::string, std::shared_ptr<const calls::Trace>> traces;
+    /// Held while a file is followed, lest two threads both do it.
+    std::map<std::string, std::timed_mutex> tracing;
     std::map<Paths, Linked> linked;
     /// By the files that were asked for.
     std::map<Paths, std::shared_ptr<const HostFacts>> facts;

@@ -16,7 +16,7 @@ constexpr std::size_t helperLevels = 2;
 /// One for each backend of an engine.
 constexpr std::size_t mostDefiners = 4;
 constexpr std::size_t mostNamesakes = 256;
-/// A helper's helper with more, such as `Get`, would make most of an engine lead to the API.
+/// A name with more, such as `Get`, would make most of an engine lead to the API.
 constexpr std::size_t mostNamesakesAfar = 8;
 
 llvm::StringRef ownNameOf(const HostFunction& function) {
@@ -57,14 +57,14 @@ bool isHeaderOfApi(llvm::StringRef path) {
 ApiOutline::ApiOutline(llvm::ArrayRef<std::shared_ptr<const HostFile>> files,
                        IncluderFinder includersOf)
     : includersOf_(std::move(includersOf)) {
-  std::vector<const HostFunction*> users;
-  std::vector<const HostFunction*> undecided;
+  std::vector<Definition> users;
+  std::vector<Definition> undecided;
   for (const auto& file : files) {
     if (isHeaderOfApi(file->path()))
       continue;
     for (const HostFunction& function : file->functions) {
       functions_[ownNameOf(function)].push_back({file.get(), &function});
-      (function.usesApi ? users : undecided).push_back(&function);
+      (function.usesApi ? users : undecided).push_back({file.get(), &function});
     }
     if (file->topics != 0)
       for (const HostVariable& variable : file->variables)
@@ -73,32 +73,52 @@ ApiOutline::ApiOutline(llvm::ArrayRef<std::shared_ptr<const HostFile>> files,
   }
   addLeading(users);
   for (std::size_t level = 1; level < helperLevels && !leading_.empty(); ++level) {
-    std::vector<const HostFunction*> callers;
-    llvm::copy_if(undecided, std::back_inserter(callers), [&](const HostFunction* function) {
-      return functions_[ownNameOf(*function)].size() <= mostNamesakesAfar && leadsToApi(*function);
+    std::vector<Definition> callers;
+    llvm::copy_if(undecided, std::back_inserter(callers), [&](const Definition& one) {
+      return !isCommon(one) && leadsToApi(*one.function);
     });
     addLeading(callers);
   }
 }
 
-void ApiOutline::addLeading(llvm::ArrayRef<const HostFunction*> functions) {
-  for (const HostFunction* function : functions) {
-    const llvm::StringRef name = ownNameOf(*function);
-    // Nearly all calls of these are a container's.
-    if (llvm::is_contained({"clear", "resize", "reserve"}, name))
-      continue;
-    const BackendName own = splitBackend(llvm::StringRef(function->name).drop_back(name.size()));
-    const auto isTwin = [&](const Definition& one) {
-      const BackendName other =
-          splitBackend(llvm::StringRef(one.function->name).drop_back(name.size()));
-      return other.rest == own.rest && !other.backend.empty() && other.backend != own.backend;
-    };
-    const bool isOverride =
-        !own.backend.empty() &&
-        (dispatched_.contains(name) ||
-         llvm::any_of(llvm::ArrayRef(functions_[name]).take_front(mostNamesakes), isTwin));
-    (isOverride ? dispatched_ : leading_).insert(name);
-  }
+bool ApiOutline::isCommon(const Definition& one) const {
+  return functions_.at(ownNameOf(*one.function)).size() > mostNamesakesAfar;
+}
+
+bool ApiOutline::isOverride(const HostFunction& function) const {
+  const llvm::StringRef name = ownNameOf(function);
+  const auto classOf = [&](const HostFunction& one) {
+    return splitBackend(llvm::StringRef(one.name).drop_back(name.size()));
+  };
+  const BackendName own = classOf(function);
+  const auto isTwin = [&](const Definition& one) {
+    const BackendName other = classOf(*one.function);
+    return other.rest == own.rest && !other.backend.empty() && other.backend != own.backend;
+  };
+  return !own.backend.empty() &&
+         llvm::any_of(llvm::ArrayRef(functions_.at(name)).take_front(mostNamesakes), isTwin);
+}
+
+void ApiOutline::addLeading(std::vector<Definition> functions) {
+  std::erase_if(functions, [&](const Definition& one) {
+    if (!isOverride(*one.function))
+      return false;
+    dispatched_.insert(ownNameOf(*one.function));
+    backendFiles_.insert(one.file);
+    return true;
+  });
+  for (const Definition& one : functions)
+    // Nearly all calls of such names are to a container, or to code outside the backend.
+    if (const llvm::StringRef name = ownNameOf(*one.function);
+        !llvm::is_contained({"clear", "resize", "reserve"}, name) &&
+        !(isCommon(one) && isInBackend(*one.file)))
+      leading_.insert(name);
+}
+
+bool ApiOutline::isInBackend(const HostFile& file) const {
+  return llvm::any_of(backendFiles_, [&](const HostFile* backend) {
+    return llvm::sys::path::stem(backend->path()) == llvm::sys::path::stem(file.path());
+  });
 }
 
 bool ApiOutline::leadsToApi(llvm::StringRef word) const {

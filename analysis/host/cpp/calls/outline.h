@@ -2,6 +2,7 @@
 
 #include "analysis/host/model/host_file.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
 
@@ -41,7 +42,10 @@ private:
     const HostFunction* function = nullptr;
   };
 
-  void addLeading(llvm::ArrayRef<const HostFunction*> functions);
+  bool isCommon(const Definition& one) const;
+  bool isOverride(const HostFunction& function) const;
+  bool isInBackend(const HostFile& file) const;
+  void addLeading(std::vector<Definition> functions);
   bool leadsToApi(const HostFunction& function) const;
 
   IncluderFinder includersOf_;
@@ -49,6 +53,8 @@ private:
   llvm::StringMap<std::vector<const HostFile*>> variables_;
   llvm::StringSet<> leading_;
   llvm::StringSet<> dispatched_;
+  /// Those that define them.
+  llvm::DenseSet<const HostFile*> backendFiles_;
 };
 
 /// It is one of the API's own headers, whose helpers the table describes.
