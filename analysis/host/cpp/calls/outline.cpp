@@ -82,7 +82,10 @@ ApiOutline::ApiOutline(llvm::ArrayRef<std::shared_ptr<const HostFile>> files,
 }
 
 bool ApiOutline::isCommon(const Definition& one) const {
-  return functions_.at(ownNameOf(*one.function)).size() > mostNamesakesAfar;
+  // The `Create` of a wrapper for constants is what its callers are followed for.
+  const llvm::StringRef qualified = one.function->name;
+  return functions_.at(ownNameOf(*one.function)).size() > mostNamesakesAfar &&
+         !qualified.contains_insensitive("constant") && !qualified.contains_insensitive("uniform");
 }
 
 bool ApiOutline::isOverride(const HostFunction& function) const {
