@@ -238,6 +238,26 @@ TEST(Slots, BuffersInAMemberThatEachSubclassFillsAreNotMixedUp) {
             "");
 }
 
+TEST(Slots, SamplesThatShareAStructAreEachHeldToTheirOwnShaders) {
+  std::string files =
+      "//// common/fog.h\nstruct alignas(16) Fog { float tint[4]; float range, density; };\n";
+  for (const auto& [sample, declared, bound] : {std::tuple("mist", 1, 1), std::tuple("smog", 1, 2)})
+    files += format(R"(//// {0}/{0}.hlsl
+      cbuffer Fog : register(b{1}) {{ float4 tint; float range, density; };
+      float4 PS() : SV_Target {{ return tint * range * density; }
+      //// {0}/app.cpp
+      #include "../common/fog.h"
+      void load() {{ compile("{0}.hlsl"); }
+      void draw(const Fog& fog) {{
+        context->UpdateSubresource(buffer, 0, nullptr, &fog, 0, 0);
+        context->PSSetConstantBuffers({2}, 1, &buffer);
+      }
+      )",
+                    sample, declared, bound);
+  EXPECT_EQ(warningsOn(files), "slot-mismatch: the shader reads 'Fog' from b1, but 'draw' binds "
+                               "its struct 'Fog' to b2 (app.cpp:5)\n");
+}
+
 TEST(Slots, NoRegisterIsWorkedOutBehindADeclarationThatCannotBeRead) {
   EXPECT_THAT(warningsOn(fogEngineWith("bind(Weather, fog_.get());",
                                        "cbuffer gfx::Frame { float4 time; };\n"

@@ -222,6 +222,8 @@ private:
     const HostFacts& facts = program_.factsOf(host);
     std::vector<const HostBind*> right;
     std::vector<const HostBind*> wrong;
+    const char* doubt =
+        facts.isWhole ? "no call is seen to bind its struct" : "too many files bear on it";
     for (const HostBind& bind : facts.binds) {
       if (isVulkan_ || !llvm::is_contained(bind.contents, &host))
         continue;
@@ -230,12 +232,13 @@ private:
                       bind.where);
       if (isAtDeclared(bind))
         right.push_back(&bind);
-      // With several structs, it is not known which of them goes there.
-      else if (bind.contents.size() == 1 && !isForOtherBuffer(bind, host))
+      else if (bind.contents.size() > 1)
+        doubt = "the buffer that is bound may hold other structs";
+      else if (!isForOtherBuffer(bind, host))
         wrong.push_back(&bind);
     }
     if (wrong.empty() || !facts.isWhole)
-      return right.empty() ? result(Verdict::Unknown, "no call is seen to bind its struct")
+      return right.empty() ? result(Verdict::Unknown, doubt)
                            : result(Verdict::Matches, "", right.front()->where);
     const auto isForShader = [&](const HostBind& bind) {
       return llvm::any_of(bind.users,

@@ -89,6 +89,19 @@ const HostFacts& TracedProgram::factsOf(llvm::ArrayRef<const HostFile*> files) {
   return *facts;
 }
 
+const HostFacts& TracedProgram::factsOf(const HostStruct& host) {
+  std::vector<const HostFile*> users = index().usersOf(host);
+  // Samples may share a struct, and each has shaders of its own for it.
+  if (surroundings_.isHomeSmall && !loaders_.empty())
+    std::erase_if(users, [&](const HostFile* file) {
+      const std::string folder = folderOf(file->path());
+      return !isInside(file->path(), surroundings_.home) && !isInside(surroundings_.home, folder) &&
+             !isInside(host.where.file->path(), folder) && !loaders_.contains(file) &&
+             index().shaderNames().countIn(folder) > 0;
+    });
+  return factsOf(users);
+}
+
 SourceRange TracedProgram::kept(const SourceRange& place) {
   if (!place)
     return place;

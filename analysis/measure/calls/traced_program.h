@@ -43,7 +43,7 @@ public:
   HostFiles filesAtHome(ApiTopic topic) const;
 
   const HostFacts& factsOf(llvm::ArrayRef<const HostFile*> files);
-  const HostFacts& factsOf(const HostStruct& host) { return factsOf(index().usersOf(host)); }
+  const HostFacts& factsOf(const HostStruct& host);
   const HostFacts& factsOfShader() { return factsOf(loaders_.getArrayRef()); }
 
   /// Unset if it is another shader, or another entry point than this unit has.
