@@ -2,8 +2,10 @@
 
 #include "analysis/fixes/positional_types.h"
 #include "analysis/model/limits.h"
+#include "analysis/text/condition.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
 
 namespace hlsl_layout {
 namespace {
@@ -45,6 +47,25 @@ SourceRange bodyOf(const Record& record) {
   return whole.file == first.file ? whole : SourceRange{};
 }
 
+/// Whether no shader compiles the text at an offset, as in the C++ half of a shared header.
+class HostOnlyText {
+public:
+  explicit HostOnlyText(const SourceFile& file)
+      : tree_(file), isDead_(cpp::deadCodeAfter(tree_, cpp::macroInHlsl)) {}
+
+  bool holds(std::uint32_t offset) const {
+    const auto lines = llvm::seq<std::uint32_t>(0, tree_.size());
+    const auto before = llvm::partition_point(
+                            lines, [&](std::uint32_t line) { return tree_[line].begin < offset; }) -
+                        lines.begin();
+    return before > 0 && isDead_[before - 1];
+  }
+
+private:
+  cpp::DirectiveTree tree_;
+  std::vector<bool> isDead_;
+};
+
 } // namespace
 
 SourceIndex::SourceIndex(const Unit& unit) {
@@ -55,8 +76,14 @@ SourceIndex::SourceIndex(const Unit& unit) {
   std::vector<RawToken> code;
   for (const auto& file : unit.files) {
     const auto [entry, isNew] = tokens_.try_emplace(file.get(), rawTokensOf(*file));
+    std::optional<HostOnlyText> hostOnly;
+    // What the host counts on is judged with the host's code.
+    const auto isHostsSize = [&](const RawToken& token) {
+      return token.text == "sizeof" &&
+             (hostOnly ? *hostOnly : hostOnly.emplace(*file)).holds(token.begin);
+    };
     for (Tokens rest = entry->second; isNew && !rest.empty(); rest = rest.drop_front()) {
-      if (!rest.front().isComment())
+      if (!rest.front().isComment() && !isHostsSize(rest.front()))
         code.push_back(rest.front());
       if (rest.front().kind == Kind::Word)
         words_.insert(rest.front().text);

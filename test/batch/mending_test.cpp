@@ -172,7 +172,10 @@ TEST(Mending, PadsASharedHeaderForBothLanguages) {
       struct float4 { float x, y, z, w; };
       #endif
       struct C { )" + members +
-                          " };");
+                          R"( };
+      #ifdef __cplusplus
+      static_assert(sizeof(C) <= 65536);
+      #endif)");
     const Outcome outcome = sandbox.run(mendAll);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return membersIn(sandbox.read("c.h"));
