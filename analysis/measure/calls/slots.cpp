@@ -219,13 +219,15 @@ private:
   }
 
   SlotCheck checkBinds(const HostStruct& host, const Mirror& mirror) {
+    if (isVulkan_)
+      return result(Verdict::Unknown, "what a descriptor set holds is not followed");
     const HostFacts& facts = program_.factsOf(host);
     std::vector<const HostBind*> right;
     std::vector<const HostBind*> wrong;
     const char* doubt =
         facts.isWhole ? "no call is seen to bind its struct" : "too many files bear on it";
     for (const HostBind& bind : facts.binds) {
-      if (isVulkan_ || !llvm::is_contained(bind.contents, &host))
+      if (!llvm::is_contained(bind.contents, &host))
         continue;
       if (!program_.valueOf(bind.slot) || !program_.valueOf(bind.space))
         return result(Verdict::Unknown, "the slot that its buffer goes to was not traced",

@@ -74,10 +74,6 @@ const Source* Declarations::sourceAt(const std::string& path) {
   Source& source = known->second;
   if (isNew)
     source.context = contextOf_(path);
-  if (isNew && source.context)
-    for (const auto [index, entry] : llvm::enumerate(source.translation().entries))
-      if (entry.statement->form == cpp::Form::Function && !entry.isStandIn)
-        source.functions[entry.statement->name()].push_back(static_cast<std::uint32_t>(index));
   return source.context ? &source : nullptr;
 }
 
@@ -108,7 +104,7 @@ Meanings Declarations::declaredBy(const cpp::Statement& statement, llvm::StringR
 Meanings Declarations::globalsNamed(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> qualifier,
                                     const Scope& scope) {
   const cpp::Translation& translation = scope.source->translation();
-  auto indices = scope.source->functions.lookup(name);
+  auto indices = translation.functions.lookup(name);
   for (const std::uint32_t index : translation.byName.lookup(name))
     if (translation.entries[index].statement->form != cpp::Form::Function)
       indices.push_back(index);
@@ -146,7 +142,7 @@ void Declarations::addDefinitions(const Declared& declared, const Source& source
   };
   const cpp::Translation& translation = source.translation();
   for (const std::uint32_t index :
-       isFunction ? source.functions.lookup(name) : translation.byName.lookup(name)) {
+       isFunction ? translation.functions.lookup(name) : translation.byName.lookup(name)) {
     const cpp::Entry& entry = translation.entries[index];
     const cpp::Statement& statement = *entry.statement;
     if (!(isFunction ? statement.hasBody() : hasValue(statement)))

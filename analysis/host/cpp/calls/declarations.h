@@ -13,8 +13,6 @@ namespace hlsl_layout::calls {
 /// A file with all that it includes.
 struct Source {
   std::shared_ptr<const CppContext> context;
-  /// Those at namespace level, as indices of the translation's entries.
-  llvm::DenseMap<llvm::StringRef, llvm::SmallVector<std::uint32_t, 1>> functions;
 
   const cpp::Translation& translation() const { return context->translation; }
 };

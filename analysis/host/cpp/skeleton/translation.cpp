@@ -168,6 +168,8 @@ private:
     for (const llvm::StringRef name : statement.declaredNames())
       if (auto& indices = result_.byName[name]; indices.empty() || indices.back() != index)
         indices.push_back(index);
+    if (statement.form == Form::Function && !isStandIn)
+      result_.functions[statement.name()].push_back(index);
     if (statement.form == Form::UsingDirective &&
         directives_.emplace(open_.back(), spelled(statement.tokens)).second)
       result_.usingDirectives.push_back(index);
@@ -231,11 +233,15 @@ const std::shared_ptr<const SourceFile>& Translator::keep(std::shared_ptr<const 
 Translation Translator::translate(const TranslationRequest& request, IncludeSearch& search,
                                   SourceStore& store) {
   Translation result;
+  result.byName.reserve(nameCount_);
+  result.functions.reserve(functionCount_);
   try {
     Walk(*this, request, search, store, result).run();
   } catch (const InputError& error) {
     result.failure = {error.what()};
   }
+  nameCount_ = result.byName.size();
+  functionCount_ = result.functions.size();
   return result;
 }
 

@@ -50,6 +50,8 @@ struct Translation {
   std::vector<Entry> entries;
   /// These hold indices of `entries`, ascending.
   llvm::DenseMap<llvm::StringRef, llvm::SmallVector<std::uint32_t, 1>> byName;
+  /// `byName` has only those that are `constexpr`.
+  llvm::DenseMap<llvm::StringRef, llvm::SmallVector<std::uint32_t, 1>> functions;
   std::vector<std::uint32_t> usingDirectives;
   std::vector<std::uint32_t> inFocus;
 
@@ -100,6 +102,9 @@ private:
   std::map<std::string, SourceFile> preludes_;
   std::vector<std::shared_ptr<const SourceFile>> outdated_;
   std::size_t outdatedBytes_ = 0;
+  /// In the last translation. The next mostly has the same headers, and growing a table is dear.
+  std::size_t nameCount_ = 0;
+  std::size_t functionCount_ = 0;
   std::map<const SourceFile*, DirectiveTree> directives_;
   std::map<std::pair<const SourceFile*, Cursor>, std::vector<std::unique_ptr<Segment>>> segments_;
 };
