@@ -261,6 +261,56 @@ TEST(VertexLayouts, TellsShadersApartByTheirKeysInAMap) {
   EXPECT_THAT(warningsFor("lit"), HasSubstr("nothing feeds the input 'normal'"));
 }
 
+TEST(VertexLayouts, FindsEachLayoutOfAMapByItsKey) {
+  const auto warningsFor = [](const char* chosen) {
+    return warningsOn(format(R"({0}//// app.cpp
+      enum class Kind {{ Flat, Lit };
+      const std::unordered_map<Kind, std::vector<D3D11_INPUT_ELEMENT_DESC>> layouts = {{
+        {{Kind::Lit, {{{{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0}, {{"NORMAL", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 12}}},
+        {{Kind::Flat, {{{{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0}}}};
+      void build() {{
+        const auto& elements = layouts{1};
+        device->CreateInputLayout(elements.data(), elements.size(), compile("lit.hlsl"), 0, &layout);
+      })",
+                             twoVertexShaders, chosen));
+  };
+  EXPECT_EQ(warningsFor(".at(Kind::Lit)"), "");
+  EXPECT_EQ(warningsFor("[anyKind()]"), "");
+  for (const char* flat : {".at(Kind::Flat)", "[Kind::Flat]"})
+    EXPECT_THAT(warningsFor(flat), HasSubstr("nothing feeds the input 'normal'")) << flat;
+}
+
+TEST(VertexLayouts, FeedsAShaderThatHasOnlyStructsForParameters) {
+  EXPECT_THAT(warningsOn(R"(
+    //// lit.hlsl
+    struct In { float4 place : POSITION; float3 normal : NORMAL; };
+    struct Out { float4 place : SV_Position; };
+    void main(in In v, out Out result) { result.place = v.place * v.normal.x; }
+    //// app.cpp
+    void build() {
+      D3D11_INPUT_ELEMENT_DESC elements[] = {{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0}};
+      device->CreateInputLayout(elements, 1, compile("lit.hlsl"), 0, &layout);
+    })"),
+              HasSubstr("nothing feeds the input 'normal'"));
+}
+
+TEST(VertexLayouts, ASwallowedLineOfTheProgramCountsOnlyBesideAFault) {
+  const auto warningsFor = [](const char* afterPosition, const char* afterBuild) {
+    return warningsOn(format(R"({0}//// app.cpp
+      void build() {{
+        D3D11_INPUT_ELEMENT_DESC elements[] = {{
+          {{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0}, {1}
+          {{"NORMAL", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 12},
+        };
+        device->CreateInputLayout(elements, _countof(elements), compile("lit.hlsl"), 0, &layout); {2}
+        ++builds;
+      })",
+                             twoVertexShaders, afterPosition, afterBuild));
+  };
+  EXPECT_EQ(warningsFor("", "// \x95\x5C"), "");
+  EXPECT_THAT(warningsFor("// \x95\x5C", ""), HasSubstr("comment-swallows-line"));
+}
+
 TEST(VertexLayouts, AMemberThatEachSubclassFillsNamesNoShader) {
   EXPECT_EQ(warningsOn(format(R"({0}//// app.cpp
     struct Base {{ ID3DBlob* code; };

@@ -69,7 +69,8 @@ private:
 
   bool mayHaveSemantics(TokenSpan parameters) const {
     for (TokenIndex at = parameters.begin; at < parameters.end; ++at)
-      if (tokens_.is(at, ":"))
+      if (tokens_.is(at, ":") ||
+          (tokens_.is(at, "out") && hasSemantics(typeNamed({at + 1, tokens_.afterType(at + 1)}))))
         return true;
     return false;
   }
@@ -83,11 +84,15 @@ private:
     return all.size() == 1 && outline_.isType(all[0]) ? all[0] : noDeclaration;
   }
 
+  bool hasSemantics(DeclarationId type) const {
+    return outline_.is(type, DeclarationKind::Record) && outline_.isField(type + 1) &&
+           semanticAfter(tokens_, outline_[type + 1].name) != noToken;
+  }
+
   /// Returns whether it is a struct with semantics.
   bool addOutputs(TokenSpan type) {
     const DeclarationId record = typeNamed(type);
-    if (!outline_.is(record, DeclarationKind::Record) || !outline_.isField(record + 1) ||
-        semanticAfter(tokens_, outline_[record + 1].name) == noToken)
+    if (!hasSemantics(record))
       return false;
     outline_.forEachChild(record, [&](DeclarationId field) {
       outputs_.push_back(semanticAfter(tokens_, outline_[field].name));

@@ -29,6 +29,8 @@ struct Type {
   const ApiRow* api = nullptr;
   /// An array, a vector or the like, whose `element` may be unknown.
   bool isList = false;
+  /// Its `element` is what a key gives.
+  bool isMap = false;
   TypeRef element;
   std::optional<std::size_t> length;
   bool isPointer = false;

@@ -118,6 +118,7 @@ private:
   Value literalOf(const Node& node);
   Operand member(Operand whole, llvm::StringRef name);
   Operand element(Operand list, const Node& node);
+  static Operand elementAt(const Operand& list, const std::string& key);
   Operand evaluatePrefix(const Node& node);
   Value offsetOf(const Name& type, std::string member, const cpp::Token& token);
   Operand evaluateAssignment(const Node& node);
@@ -125,6 +126,8 @@ private:
   Operand evaluateCast(const Node& node);
   Value evaluateSize(const Node& node);
   Value evaluateBraces(const Node& node);
+  /// From a list of keys and values.
+  Value mapOf(const Datum& pairs, const TypeRef& element);
   /// As a variable of that type holds it.
   Value converted(const Operand& operand, const TypeRef& type);
 

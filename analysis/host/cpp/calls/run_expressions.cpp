@@ -164,17 +164,18 @@ Operand Run::element(Operand list, const Node& node) {
     if (!operators.empty())
       return callDeclared(operators, {}, node.token, &list, index);
   }
-  list = object(std::move(list));
-  const std::optional<std::int64_t> number = integerIn(index[0].value);
   const bool changes =
       llvm::any_of(node.tokens, [](const cpp::Token& one) { return one.text == "++"; });
-  const std::string key =
-      number && *number >= 0 ? std::to_string(*number)
-      : is(index[0].value, Sort::Text)
-          ? '"' + index[0].value->text
-          : "*" + std::to_string(changes ? ++serial_ : frame().number) + cpp::spelled(node.tokens);
-  Operand part{partOf(list.value, key),
-               list.type && list.type->isList ? list.type->element : pointedTo(list.type)};
+  const std::optional<std::string> key = partKeyOf(index[0].value);
+  return elementAt(object(std::move(list)),
+                   key ? *key
+                       : "*" + std::to_string(changes ? ++serial_ : frame().number) +
+                             cpp::spelled(node.tokens));
+}
+
+Operand Run::elementAt(const Operand& list, const std::string& key) {
+  const bool hasElements = list.type && (list.type->isList || list.type->isMap);
+  Operand part{partOf(list.value, key), hasElements ? list.type->element : pointedTo(list.type)};
   if (list.place)
     part.place = *list.place / Step{key};
   return part;
@@ -304,12 +305,24 @@ Value Run::evaluateBraces(const Node& node) {
                       : listOf(std::move(parts));
 }
 
+Value Run::mapOf(const Datum& pairs, const TypeRef& element) {
+  Datum map{.sort = Sort::Record, .isList = true};
+  for (const Part& pair : pairs.parts)
+    if (isList(pair.value) && pair.value->length == 2U)
+      map.parts.push_back(
+          {partKeyOf(pair.value->parts[0].value).value_or("*" + std::to_string(++serial_)),
+           converted({pair.value->parts[1].value}, element), pair.site});
+  return made(std::move(map));
+}
+
 Value Run::converted(const Operand& operand, const TypeRef& type) {
   const Value& value = operand.value;
   if (!type || !is(value, Sort::Record) || type->isPointer || value->api || operand.type)
     return value;
   if (type->api)
     return conformed(value, *type->api);
+  if (type->isMap)
+    return mapOf(*value, type->element);
   Datum record = *value;
   if (type->isList) {
     // `std::array` may have two pairs of braces.

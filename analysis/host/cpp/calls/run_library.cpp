@@ -124,6 +124,9 @@ std::optional<Operand> Run::callLibraryMethod(const Node& node, const Operand& r
     if (name == "Release" || name == "Reset" || name == "AddRef")
       return Operand();
   }
+  if (const auto key =
+          name == "at" && arguments.size() == 1 ? partKeyOf(arguments[0].value) : std::nullopt)
+    return elementAt(receiver, *key);
   if (receiver.type && receiver.type->isList)
     return callListMethod(node, receiver, arguments);
   if ((name == "reset" || name == "Attach") && arguments.size() == 1 && receiver.place) {

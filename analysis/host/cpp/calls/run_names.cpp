@@ -157,6 +157,11 @@ TypeRef Run::plainTypeNamed(const Name& name, const Scope& scope) {
       type.length = integerIn(type.arguments[1]->constant);
     return shared(std::move(type));
   }
+  if (type.arguments.size() >= 2 && name.last().ends_with_insensitive("map")) {
+    type.isMap = true;
+    type.element = type.arguments[1];
+    return shared(std::move(type));
+  }
   if (!type.api && !cpp::isBuiltInType(name.last()))
     for (const Declared& declared : lookUp(name, scope))
       if (const TypeRef found =

@@ -116,6 +116,12 @@ bool isIndex(llvm::StringRef key) {
   return !key.empty() && (key.front() == '*' || key.front() == '"' || llvm::isDigit(key.front()));
 }
 
+std::optional<std::string> partKeyOf(const Value& index) {
+  if (is(index, Sort::Integer) && index->number >= 0)
+    return std::to_string(index->number);
+  return is(index, Sort::Text) ? std::optional('"' + index->text) : std::nullopt;
+}
+
 bool isSame(const Value& first, const Value& second) {
   if (first == second)
     return true;

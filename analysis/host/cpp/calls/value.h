@@ -151,6 +151,8 @@ inline std::optional<std::int64_t> integerIn(const Value& value) {
   return is(value, Sort::Integer) ? std::optional(value->number) : std::nullopt;
 }
 bool isIndex(llvm::StringRef key);
+/// That of the part which an index or a map's key selects, if it is known.
+std::optional<std::string> partKeyOf(const Value& index);
 bool isSame(const Value& first, const Value& second);
 
 Value partOf(const Value& whole, const std::string& key);
