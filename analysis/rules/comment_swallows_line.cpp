@@ -1,4 +1,6 @@
 #include "analysis/files/file_kinds.h"
+#include "analysis/measure/calls/slot_check.h"
+#include "analysis/measure/calls/vertex_feed.h"
 #include "analysis/measure/checks.h"
 #include "analysis/text/spliced_comments.h"
 
@@ -7,6 +9,25 @@
 #include <set>
 
 namespace hlsl_layout {
+namespace {
+
+/// A source that only makes calls has many lines on which no verdict rests.
+bool bearsOnVerdict(const SourceFile& file, const Analysis& analysis) {
+  const auto isInFile = [&](const SourceRange& place) {
+    return place && place.file->path() == file.path();
+  };
+  return fileKindOf(file.path()) != FileKind::CppSource ||
+         llvm::any_of(analysis.mirrors,
+                      [&](const Mirror& mirror) { return isInFile(mirror.hostWhere); }) ||
+         llvm::any_of(
+             analysis.vertexFeeds,
+             [&](const auto& feed) { return !feed->faults.empty() && isInFile(feed->where); }) ||
+         llvm::any_of(analysis.slots, [&](const auto& slot) {
+           return slot->verdict == Verdict::Differs && isInFile(slot->hostWhere);
+         });
+}
+
+} // namespace
 
 void checkCommentSwallowsLine(const Analysis& analysis, const Context& context,
                               Findings& findings) {
@@ -17,7 +38,8 @@ void checkCommentSwallowsLine(const Analysis& analysis, const Context& context,
   for (const auto& file : llvm::concat<const std::shared_ptr<const SourceFile>>(
            analysis.unit.files, analysis.otherFiles)) {
     // C# splices no lines.
-    if (!seen.insert(file->path()).second || fileKindOf(file->path()) == FileKind::CSharp)
+    if (!seen.insert(file->path()).second || fileKindOf(file->path()) == FileKind::CSharp ||
+        (file != analysis.unit.files.front() && !bearsOnVerdict(*file, analysis)))
       continue;
     for (const SplicedComment& splice : findSplicedComments(*file))
       findings.push_back(

@@ -34,7 +34,7 @@ bool hasCommentBeforeBackslash(llvm::StringRef text) {
 
 /// Its loss moves no data in silence.
 bool isHarmless(llvm::StringRef line) {
-  return line == "#pragma once" || line == "break;";
+  return line.rtrim(';') == "#pragma once" || line == "break;";
 }
 
 bool endsInWideCharacter(llvm::StringRef line) {

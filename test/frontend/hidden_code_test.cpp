@@ -30,6 +30,7 @@ TEST(SplicedComments, AreQuietWhereNoCodeIsLost) {
   expectFindings(swallows, "// /\\\n// \\/\nfloat a; // b \\\n\nfloat c;");
   expectFindings(swallows, "//#define OLD(x) \\\n  x + 1\n/* // \\\n */ float a;");
   expectFindings(swallows, "// \\\\\\\n#pragma once\nfloat a;");
+  expectFindings(swallows, "// \\\\\\\n#pragma once;\nfloat a;");
   expectFindings(swallows, "#define URL \"a://b\" \\\n  \"c\"\n");
   expectFindings(swallows, "#define SUM a \\\n // b \\\n $<+ c>$\n");
 }
