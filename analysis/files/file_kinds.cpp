@@ -97,6 +97,10 @@ bool isShaderHeaderPath(std::string_view path) {
   return fileKindOf(path) == FileKind::ShaderHeader || extensionOf(path) == ".h";
 }
 
+bool isCppModulePath(std::string_view path) {
+  return llvm::is_contained({".ixx", ".cppm"}, extensionOf(path));
+}
+
 std::string_view profileBySuffix(std::string_view path) {
   const KindRow& row = kindRowOf(path);
   return row.kind == FileKind::StageShader ? row.detail : "";

@@ -93,6 +93,8 @@ inline bool isShaderPath(std::string_view path) {
 
 /// A file that shaders include, which a `.h` may be.
 bool isShaderHeaderPath(std::string_view path);
+/// A C++ source whose types other files import.
+bool isCppModulePath(std::string_view path);
 
 /// The profile that a suffix such as `.frag` or `.vs` stands for; otherwise empty.
 std::string_view profileBySuffix(std::string_view path);

@@ -46,6 +46,29 @@ TEST(Arrangements, AHeaderThatTheProgramIncludesIsSharedWhateverItsSuffixOrGuard
   }
 }
 
+TEST(Arrangements, AModuleMayExportAStructAndImportItsTypes) {
+  for (const char* declaration :
+       {"export struct Lamp { Rgb tint; float range; };",
+        "export { struct Lamp { Rgb tint; float range; }; }",
+        "export namespace gfx { struct Lamp { Rgb tint; float range; }; }"})
+    EXPECT_THAT(outputOf("pairs", format(R"(//// lamp.hlsl
+      cbuffer Lamp {{ float3 tint; float range; };
+      float4 main() : SV_Target {{ return float4(tint, range); }
+      //// colour.ixx
+      export module colour;
+      export struct Rgb {{ float r, g, b; };
+      //// lamp.cppm
+      module;
+      #include <cstdint>
+      export module gfx.lamp;
+      export import colour;
+      import <vector>;
+      {0})",
+                                         declaration)),
+                HasSubstr("Lamp: matches"))
+        << declaration;
+}
+
 TEST(Arrangements, AHeaderThatOnlyOtherShadersIncludeIsNotShared) {
   EXPECT_THAT(outputOf("pairs", R"(#include "flags.h"
     ConstantBuffer<Flags> flags;

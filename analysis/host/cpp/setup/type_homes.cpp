@@ -30,7 +30,10 @@ std::string homeOfType(llvm::StringRef name, Rivals rivals, const FileTree& tree
                        llvm::function_ref<const HostFile*(const std::string&)> fileAt) {
   std::string home;
   for (const ListedFile& listed : tree.files()) {
-    const HostFile* file = listed.kind == FileKind::CppHeader ? fileAt(listed.path) : nullptr;
+    const bool isSeenByOthers =
+        listed.kind == FileKind::CppHeader ||
+        (listed.kind == FileKind::CppSource && isCppModulePath(listed.path));
+    const HostFile* file = isSeenByOthers ? fileAt(listed.path) : nullptr;
     if (!file)
       continue;
     const bool hasClass = llvm::any_of(file->structs, [&](const HostStruct& one) {

@@ -45,7 +45,7 @@ Word wordOf(const Token& token) {
     add(Word::Tag, "struct class union enum");
     add(Word::Access, "public private protected");
     add(Word::Control, "if for while switch catch");
-    add(Word::Lead, "else do try");
+    add(Word::Lead, "else do try export");
     add(Word::Label, "case default");
     add(Word::Expression, "return throw goto delete new break continue co_return co_await co_yield "
                           "static_assert _Static_assert sizeof this");
@@ -109,7 +109,10 @@ private:
   bool readWithoutDeclarators() {
     const Token& first = peek();
     const Word word = wordOf(first);
-    if (first.is(';') || first.is('}') || first.is('{') || word == Word::Lead) {
+    if (first.text == "export" && peek(1).is('{')) {
+      result_.form = Form::LinkageBegin;
+      at_ = 2;
+    } else if (first.is(';') || first.is('}') || first.is('{') || word == Word::Lead) {
       result_.form = first.is('}') ? Form::End : Form::Other;
       step();
     } else if (first.text == "namespace" ||
@@ -126,12 +129,17 @@ private:
       skipTo("(");
       if (peek().is('('))
         step();
-    } else if (word == Word::Expression) {
+    } else if (word == Word::Expression || namesModule()) {
       finish();
     } else {
       return false;
     }
     return true;
+  }
+
+  /// Elsewhere these two words are names like any other.
+  bool namesModule() const {
+    return level_ == Level::Namespace && (peek().text == "module" || peek().text == "import");
   }
 
   void readNamespace() {
