@@ -12,7 +12,9 @@ inline constexpr std::size_t includeCount = 20'000;
 inline constexpr std::uint64_t includedBytes = 256ULL << 20;
 /// Counts tokens in directives and macro arguments too.
 inline constexpr std::uint64_t preprocessedTokens = 8'000'000;
-/// Of those, how many one macro call may take before it yields its next token.
+/// A token counts once more for each so many of its bytes, since pasting can double its length.
+inline constexpr std::size_t bytesPerToken = 32;
+/// How many tokens one macro call may take before it yields its next token.
 inline constexpr std::uint64_t macroCallTokens = 1'000'000;
 /// Stack that nested macro calls and `#if` expressions may take.
 inline constexpr std::size_t preprocessorStackBytes = 1U << 20;

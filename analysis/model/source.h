@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -44,6 +45,18 @@ public:
   /// Positions past the end of a line or of the text fall back to that end, as in LSP.
   std::uint32_t offsetOf(Position position, ColumnUnit unit) const;
 
+  /// The one `T` that is made from this text, for all units that read it. Threads share it.
+  template <typename T>
+  T& derived() const {
+    // Not constant, or a linker might fold those of two types into one.
+    static char kind = 0;
+    const std::scoped_lock lock(deriving_);
+    for (const auto& [other, made] : derived_)
+      if (other == &kind)
+        return *static_cast<T*>(made.get());
+    return *static_cast<T*>(derived_.emplace_back(&kind, std::make_shared<T>(*this)).second.get());
+  }
+
 private:
   const std::vector<std::uint32_t>& lineStarts() const;
 
@@ -52,6 +65,8 @@ private:
   Encoding encoding_;
   mutable std::once_flag linesFound_;
   mutable std::vector<std::uint32_t> lineStarts_;
+  mutable std::mutex deriving_;
+  mutable std::vector<std::pair<const void*, std::shared_ptr<void>>> derived_;
 };
 
 /// Byte offsets into a file that a `Unit` or `SourceStore` keeps alive. `end` is exclusive.

@@ -41,7 +41,7 @@ void checkCommentSwallowsLine(const Analysis& analysis, const Context& context,
     if (!seen.insert(file->path()).second || fileKindOf(file->path()) == FileKind::CSharp ||
         (file != analysis.unit.files.front() && !bearsOnVerdict(*file, analysis)))
       continue;
-    for (const SplicedComment& splice : findSplicedComments(*file))
+    for (const SplicedComment& splice : file->derived<SplicedComments>().all)
       findings.push_back(
           {.where = splice.swallowed,
            .message = splice.endsInWideCharacter

@@ -45,12 +45,11 @@ bool endsInWideCharacter(llvm::StringRef line) {
 
 } // namespace
 
-std::vector<SplicedComment> findSplicedComments(const SourceFile& file) {
+SplicedComments::SplicedComments(const SourceFile& file) {
   const llvm::StringRef text = file.text();
-  std::vector<SplicedComment> found;
-  // Lexing each header of each unit would cost far more than this look.
+  // Lexing each file would cost far more than this look.
   if (!hasCommentBeforeBackslash(text))
-    return found;
+    return;
   const auto rangeOf = [&](llvm::StringRef part) {
     return SourceRange{&file, static_cast<std::uint32_t>(part.begin() - text.begin()),
                        static_cast<std::uint32_t>(part.end() - text.begin())};
@@ -68,12 +67,11 @@ std::vector<SplicedComment> findSplicedComments(const SourceFile& file) {
       } else if (!line.empty() && line != "\\" && !line.starts_with("/*")) {
         const bool isWide = endsInWideCharacter(comment);
         if (!isHarmless(line) && (isWide || !token.text.ltrim("/ \t").starts_with('#')))
-          found.push_back({rangeOf(comment), rangeOf(line), isWide});
+          all.push_back({rangeOf(comment), rangeOf(line), isWide});
         break;
       }
     }
   }
-  return found;
 }
 
 } // namespace hlsl_layout

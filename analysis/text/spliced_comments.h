@@ -15,6 +15,10 @@ struct SplicedComment {
 };
 
 /// A directive that is commented out is meant to take its other lines along, and is none of these.
-std::vector<SplicedComment> findSplicedComments(const SourceFile& file);
+struct SplicedComments {
+  explicit SplicedComments(const SourceFile& file);
+
+  std::vector<SplicedComment> all;
+};
 
 } // namespace hlsl_layout

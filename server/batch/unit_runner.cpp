@@ -4,6 +4,7 @@
 #include "analysis/frontend/clang/crash_guard.h"
 #include "analysis/frontend/clang/worker_pool.h"
 #include "analysis/frontend/shared_shaders.h"
+#include "analysis/host/index/host_index.h"
 #include "server/batch/terminal.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -144,7 +145,9 @@ bool isExcused(const UnitResult& result, const Job& job) {
 UnitRunner::UnitRunner(Plan& plan, std::size_t threads)
     : plan_(plan),
       threads_(threads != 0 ? threads : llvm::hardware_concurrency().compute_thread_count()),
-      analyzer_(plan.baselines()) {}
+      analyzer_(plan.baselines()) {
+  analyzer_.hostIndexes().scanOn(threads_);
+}
 
 void UnitRunner::run(std::span<const Plan::Entry> shaders, SourceStore& store,
                      const UnitWork& work) {

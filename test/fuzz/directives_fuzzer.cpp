@@ -20,6 +20,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     line.include();
   }
   cpp::deadCodeAfter(tree, cpp::macroInCpp);
-  findSplicedComments(file);
+  static_cast<void>(SplicedComments(file));
   return 0;
 }

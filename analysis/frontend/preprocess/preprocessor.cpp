@@ -6,6 +6,7 @@
 #include "analysis/frontend/clang/crash_guard.h"
 #include "analysis/frontend/preprocess/clang_locator.h"
 #include "analysis/frontend/preprocess/doubt_tracker.h"
+#include "analysis/frontend/preprocess/header_copier.h"
 #include "analysis/frontend/preprocess/legacy_pasting.h"
 #include "analysis/frontend/preprocess/preamble.h"
 #include "analysis/frontend/preprocess/predefined_macros.h"
@@ -56,7 +57,8 @@ public:
   Reader(ClangLocator& locator, const CompileOptions& options, SourceStore& store,
          Preprocessed& result)
       : locator_(locator), session_(locator.session), pp_(session_.preprocessor), options_(options),
-        store_(&store), result_(result), symbols_(session_, result.tokens) {}
+        store_(&store), result_(result), symbols_(session_, result.tokens),
+        headers_(pp_, symbols_, result.tokens) {}
 
   void read(const std::shared_ptr<const SourceFile>& file) {
     const SourceProvider* const provider = options_.provider.get();
@@ -230,6 +232,8 @@ private:
     for (pp_.Lex(token); token.isNot(tok::eof); pp_.Lex(token)) {
       if (const SymbolId symbol = symbols_.symbolOf(token))
         result_.tokens.append(symbol, token.getLocation().getRawEncoding());
+      if (folders_.size() > 1 && !result_.refusal)
+        spent_ += headers_.copyAfter(token, limits::preprocessedTokens - spent_);
       spentAtRest_ = spent_;
       if (folders_.size() == 1 && preamble_.seeksEnd())
         tryToEndPreamble(token);
@@ -368,7 +372,11 @@ private:
     if (!fitsLimits(file->text().size(), where))
       return;
     folders_.push_back(std::move(folder));
-    pp_.EnterSourceFile(createFileId(entry, *file, hash), nullptr, hash, isFirst);
+    const clang::FileID id = createFileId(entry, *file, hash);
+    // Its text may have been respelled.
+    if (session_.sources.getBufferData(id).data() == file->text().data())
+      headers_.add(id, *file);
+    pp_.EnterSourceFile(id, nullptr, hash, isFirst);
   }
 
   /// Counts one more include, and refuses the unit if that is too much.
@@ -408,8 +416,8 @@ private:
 
   /// Sees every token, those of directives and macro arguments too.
   void watch(const clang::Token& token) {
-    // Long tokens cost more, since pasting can double their length.
-    spend(token.is(tok::identifier) || token.isLiteral() ? 1 + (token.getLength() / 32) : 1, token);
+    const bool mayBeLong = token.is(tok::identifier) || token.isLiteral();
+    spend(mayBeLong ? 1 + (token.getLength() / limits::bytesPerToken) : 1, token);
     if (token.is(tok::l_paren) || pp_.isParsingIfOrElifDirective())
       watchClosely(token);
     if (token.is(tok::eod))
@@ -439,6 +447,7 @@ private:
   Preprocessed& result_;
 
   SymbolInterner symbols_;
+  HeaderCopier headers_;
   DoubtTracker doubts_;
   Preamble preamble_;
   /// Earlier versions of the main file, which Clang and the symbols still point into.

@@ -22,26 +22,38 @@ public:
 
   /// 0 for what is no part of the program.
   SymbolId symbolOf(const clang::Token& token) {
-    SymbolId& punctuation = punctuation_[token.getKind()];
-    if (punctuation != 0)
+    if (const SymbolId punctuation = punctuation_[token.getKind()])
       return punctuation;
     if (token.isNot(clang::tok::identifier) && token.isAnnotation())
       return 0;
-    if (clang::IdentifierInfo* word = token.getIdentifierInfo()) {
-      const auto known =
-          static_cast<SymbolId>(reinterpret_cast<std::uintptr_t>(word->getFETokenInfo()));
-      return known != 0 ? known : addWord(*word, WordRole::Plain);
-    }
-    if (const char* text = clang::tok::getPunctuatorSpelling(token.getKind()))
-      return punctuation = tokens_.addSymbol({text, TokenKind::Punctuation});
+    if (clang::IdentifierInfo* word = token.getIdentifierInfo())
+      return ofWord(*word);
+    if (clang::tok::getPunctuatorSpelling(token.getKind()))
+      return ofPunctuation(token.getKind());
     const char* data = token.isLiteral() ? token.getLiteralData() : nullptr;
     const std::string_view text(data ? data : sources_.getCharacterData(token.getLocation()),
                                 token.getLength());
     // Old Windows editors end a file with Ctrl+Z.
     if (text == "\x1A")
       return 0;
-    if (token.isNot(clang::tok::numeric_constant))
-      return tokens_.addSymbol({text, TokenKind::Text});
+    return token.is(clang::tok::numeric_constant) ? ofNumber(text)
+                                                  : tokens_.addSymbol({text, TokenKind::Text});
+  }
+
+  SymbolId ofWord(clang::IdentifierInfo& word) {
+    const auto known =
+        static_cast<SymbolId>(reinterpret_cast<std::uintptr_t>(word.getFETokenInfo()));
+    return known != 0 ? known : addWord(word, WordRole::Plain);
+  }
+
+  SymbolId ofPunctuation(clang::tok::TokenKind kind) {
+    SymbolId& known = punctuation_[kind];
+    if (known == 0)
+      known = tokens_.addSymbol({clang::tok::getPunctuatorSpelling(kind), TokenKind::Punctuation});
+    return known;
+  }
+
+  SymbolId ofNumber(std::string_view text) {
     // Most numbers are one digit, and every table by symbol grows with the symbols.
     if (text.size() > 1)
       return tokens_.addSymbol({text, TokenKind::Number});

@@ -120,7 +120,7 @@ struct Reads::State {
   SourceStore* store = nullptr;
   std::unique_ptr<Shader> ownShader;
   /// Whether each may be read, and not just stored into.
-  std::optional<llvm::StringMap<bool>> wordsInUse;
+  std::optional<llvm::DenseMap<llvm::StringRef, bool>> wordsInUse;
   std::optional<Code> code;
   /// By entry point, and for all of them under no place.
   std::map<Spot, Mentions> mentions;
@@ -139,12 +139,12 @@ struct Reads::State {
   /// False proves that no code names it, for the price of one look at each token.
   bool mayBeNamed(std::string_view name) { return usedWords().contains(name); }
 
-  const llvm::StringMap<bool>& usedWords() {
+  const llvm::DenseMap<llvm::StringRef, bool>& usedWords() {
     if (wordsInUse)
       return *wordsInUse;
     const Tokens& all = tokens();
     std::vector<bool> isRead(all.symbolCount());
-    wordsInUse.emplace();
+    wordsInUse.emplace(all.symbolCount() / 2);
     for (TokenIndex at = 0; at < all.size(); ++at)
       if (!isRead[all.symbol(at)] && all.isWord(at) &&
           !isBeingDeclared(all.text(at - 1), all.text(at + 1)))

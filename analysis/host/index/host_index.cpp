@@ -2,6 +2,7 @@
 
 #include "analysis/files/file_kinds.h"
 #include "analysis/files/paths.h"
+#include "analysis/frontend/clang/worker_pool.h"
 #include "analysis/host/cpp/calls/call_tracer.h"
 #include "analysis/host/cpp/cpp_layouts.h"
 #include "analysis/host/cpp/scan/cpp_scanner.h"
@@ -16,6 +17,8 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+
+#include <future>
 
 namespace hlsl_layout {
 
@@ -99,7 +102,7 @@ public:
         notedStore_(notedStore) {}
 
   /// False if `progress` gave up.
-  bool read(const std::string& root, const IndexProgress& progress) {
+  bool read(const std::string& root, const IndexProgress& progress, std::size_t threads) {
     list(root);
     std::vector<const std::string*> paths;
     std::set<std::string> programPaths;
@@ -109,6 +112,9 @@ public:
       if (isSearched(source.kind) && !source.isForeign)
         paths.push_back(&path);
     }
+    WorkerPool scanners(earlier_ || threads < 2 ? 0 : threads);
+    if (!earlier_ && threads > 1)
+      scanAhead(paths, scanners);
     // A build that is generated, and so ignored, tells as much as any other.
     for (const ListedFile& file : state_->tree->files())
       if (kinds::hostBuilds.contains(file.kind) && !state_->tree->isForeign(file.path))
@@ -177,6 +183,18 @@ private:
     }
   }
 
+  void scanAhead(llvm::ArrayRef<const std::string*> paths, WorkerPool& scanners) {
+    for (const std::string* path : paths) {
+      const auto task =
+          std::make_shared<std::packaged_task<std::shared_ptr<const HostFile>()>>([this, path] {
+            std::shared_ptr<const SourceFile> source = readIfSmall(*path, storeFor(*path));
+            return source ? scanned(std::move(source), state_->sources->at(*path).link) : nullptr;
+          });
+      scans_.emplace(*path, task->get_future());
+      scanners.post([task] { (*task)(); });
+    }
+  }
+
   void findUnsearched() {
     using Cause = UnsearchedFiles::Cause;
     UnsearchedFiles::Causes causes;
@@ -231,7 +249,10 @@ private:
     const std::string& link = state_->sources->at(path).link;
     if (file && file->link != link)
       file = nullptr;
-    if (mayHaveChanged(path) || (!file && (changesSetUp_ || !isSearched(fileKindOf(path))))) {
+    if (auto scan = scans_.extract(path)) {
+      file = scan.mapped().get();
+    } else if (mayHaveChanged(path) ||
+               (!file && (changesSetUp_ || !isSearched(fileKindOf(path))))) {
       std::shared_ptr<const SourceFile> source = readIfSmall(path, storeFor(path));
       if (!readsTheSame(source.get(), file ? file->source.get() : nullptr)) {
         file = source ? scanned(std::move(source), link) : nullptr;
@@ -252,6 +273,7 @@ private:
   SourceStore& store_;
   SourceStore& notedStore_;
   std::unique_ptr<HostIndex::State> state_ = std::make_unique<HostIndex::State>();
+  std::map<std::string_view, std::future<std::shared_ptr<const HostFile>>> scans_;
   std::set<std::string> changed_;
   /// Files came or went, or a build file changed, so that any layout may differ.
   bool changesSetUp_ = false;
@@ -482,7 +504,7 @@ std::shared_ptr<const HostIndex> HostIndexes::indexOf(const std::string& root, S
   });
   IndexBuilder builder(earlier ? earlier->state_.get() : nullptr, noted, looksAtAll, store,
                        notedStore);
-  if (builder.read(root, progress)) {
+  if (builder.read(root, progress, scanningThreads_)) {
     if (std::unique_ptr<HostIndex::State> state = builder.finish())
       index = std::make_shared<const HostIndex>(std::move(state));
     else

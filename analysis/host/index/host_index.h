@@ -80,6 +80,9 @@ using IndexProgress = std::function<bool(std::size_t done, std::size_t total)>;
 /// The index of each root, for a run or the life of a server. Threads may share it.
 class HostIndexes {
 public:
+  /// For a first build, which all units wait for. Call it before anything else.
+  void scanOn(std::size_t threads) { scanningThreads_ = threads; }
+
   /// Builds it, or reads again what has changed, or waits for the thread that does. It is the same
   /// object for as long as no file of it changes. Null only if `progress` gave up. An
   /// empty root has no files, but lays out what is named.
@@ -110,6 +113,7 @@ private:
     bool isCurrent() const { return index && changed.empty() && !needsListing && !isBuilding; }
   };
 
+  std::size_t scanningThreads_ = 1;
   mutable std::mutex mutex_;
   std::map<std::string, Root> roots_;
   Overlays unsaved_;

@@ -71,7 +71,8 @@ Operand Run::pointee(Operand operand) const {
 }
 
 Operand Run::object(Operand operand) const {
-  for (std::size_t count = 0; count < longestPointerChain; ++count)
+  for (std::size_t count = 0; count < longestPointerChain && is(operand.value, Sort::Pointer);
+       ++count)
     operand = pointee(std::move(operand));
   return operand;
 }
