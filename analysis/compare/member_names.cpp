@@ -58,6 +58,16 @@ private:
               join(member, {other, true});
   }
 
+  /// `world` is `objectToWorld` where that has its place, however like `worldToView` it is.
+  bool hasNameInPlace(std::size_t member) const {
+    const NameWords& words = shader_[member].words();
+    for (const auto [other, name] : llvm::enumerate(host_))
+      if (!isTaken_[other] && !words.empty() && !std::ranges::search(name.words(), words).empty() &&
+          affinityOf_(member, other) == Affinity::InPlace)
+        return true;
+    return false;
+  }
+
   void linkSimilar() {
     if ((shader_.size() - count_) * (host_.size() - count_) > mostCouplesWeighed)
       return;
@@ -67,12 +77,19 @@ private:
       Affinity affinity;
     };
     std::vector<Couple> couples;
-    for (std::size_t member = 0; member < shader_.size(); ++member)
-      for (std::size_t other = 0; other < host_.size() && !links_[member]; ++other)
-        if (const double share = isTaken_[other] ? 0 : similarity(shader_[member], host_[other]);
-            share > leastSimilarity)
-          if (const Affinity affinity = affinityOf_(member, other); affinity >= Affinity::Usual)
-            couples.push_back({member, {other, false, share}, affinity});
+    for (std::size_t member = 0; member < shader_.size(); ++member) {
+      std::optional<bool> staysInPlace;
+      for (std::size_t other = 0; other < host_.size() && !links_[member]; ++other) {
+        const double share = isTaken_[other] ? 0 : similarity(shader_[member], host_[other]);
+        if (share <= leastSimilarity)
+          continue;
+        if (!staysInPlace)
+          staysInPlace = hasNameInPlace(member);
+        if (const Affinity affinity = affinityOf_(member, other);
+            affinity >= (*staysInPlace ? Affinity::InPlace : Affinity::Usual))
+          couples.push_back({member, {other, false, share}, affinity});
+      }
+    }
     std::ranges::stable_sort(couples, std::greater(), [](const Couple& couple) {
       return std::pair(couple.link.similarity, couple.affinity);
     });

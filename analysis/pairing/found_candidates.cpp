@@ -255,10 +255,15 @@ bool overrules(const Candidate& other, const Candidate& one) {
 }
 
 /// What `other` has against `one`, if anything.
-Veto vetoBy(const Candidate& other, const Candidate& one, const Catalog& catalog) {
+Veto vetoBy(const Candidate& other, const Candidate& one, const PartnerQuery& query,
+            const Catalog& catalog) {
+  // What is uploaded holds the whole array, and is no rival to its element.
+  if (query.isElement && one.stands() && has(one, Feature::SameName) &&
+      catalog.holds(other.entry, one.entry))
+    return Veto::None;
   if (other.stands() && catalog.holds(one.entry, other.entry) &&
       one.likeness.ofShader <= other.likeness.ofShader &&
-      (other.isUploaded || !one.isUploaded ||
+      (other.isUploaded || !one.isUploaded || query.isElement ||
        one.likeness.hostStrangers > other.likeness.hostStrangers + 1))
     return Veto::MerelyHolds;
   if ((other.stands() || other.veto == Veto::NotPlainData) &&
@@ -341,7 +346,7 @@ std::vector<Candidate> findCandidates(const PartnerQuery& query, const Catalog& 
     Veto& veto = vetoes.emplace_back(one.veto);
     for (const Candidate& other : candidates)
       if (veto == Veto::None && &other != &one)
-        veto = vetoBy(other, one, catalog);
+        veto = vetoBy(other, one, query, catalog);
   }
   for (const auto [candidate, veto] : llvm::zip(candidates, vetoes))
     candidate.veto = veto;

@@ -18,6 +18,8 @@ struct PartnerQuery {
   /// The last of them is a file of the program, which has the shader in a string.
   bool isLiteral = false;
   BufferKind kind = BufferKind::Constant;
+  /// Of an array in a buffer.
+  bool isElement = false;
   /// Materials and effects in C# set its members one by one.
   bool isSetByName = false;
   /// The number of its register.

@@ -20,9 +20,9 @@ constexpr std::size_t mostOtherPartners = 8;
 constexpr std::size_t mostKnownQueries = 50'000;
 
 std::string identityOf(const PartnerQuery& query) {
-  std::string identity =
-      format("{0} {1} {2} {3} {4}", llvm::join(query.files, "\n"), llvm::join(query.names, " "),
-             static_cast<int>(query.coverage), spelling(query.kind), query.slot.value_or(-1));
+  std::string identity = format("{0} {1} {2} {3} {4} {5}", llvm::join(query.files, "\n"),
+                                llvm::join(query.names, " "), static_cast<int>(query.coverage),
+                                spelling(query.kind), query.slot.value_or(-1), query.isElement);
   for (const MemberList& list : query.members)
     for (const auto [name, form] : llvm::zip(list.names, list.forms))
       identity.append(name.text())
@@ -313,6 +313,7 @@ private:
                        .files = {pair.mirror.hlslWhere.file->path()},
                        .isLiteral = isLiteral_,
                        .kind = buffer.kind,
+                       .isElement = static_cast<bool>(pair.stride),
                        .isSetByName =
                            buffer.name() == "$Globals" || buffer.name() == "UnityPerMaterial",
                        .slot = buffer.binding ? std::optional<std::int64_t>(buffer.binding->number)

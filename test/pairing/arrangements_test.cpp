@@ -46,6 +46,32 @@ TEST(Arrangements, AHeaderThatTheProgramIncludesIsSharedWhateverItsSuffixOrGuard
   }
 }
 
+TEST(Arrangements, TheListThatIsUploadedIsNotThePartnerOfItsElement) {
+  EXPECT_THAT(outputOf("pairs", R"(//// lit.hlsl
+      struct Lamp { float3 posW; float range; float4 color; };
+      cbuffer Block : register(b4) { Lamp point_lamp[4]; int total; };
+      float4 main() : SV_Target { return point_lamp[total].color; }
+      //// light.cpp
+      struct Lamp { float where[3]; float range; float color[4]; };
+      struct LampList { Lamp all[4]; int count; float dummy[3]; };
+      void create() { D3D11_BUFFER_DESC desc{}; desc.ByteWidth = sizeof(LampList); })"),
+              AllOf(HasSubstr(": matches"), Not(HasSubstr("differs"))));
+}
+
+TEST(Arrangements, AMemberIsTheOneInItsPlaceThatHasItsNameAmongOtherWords) {
+  const auto pairsWith = [](const char* first) {
+    return outputOf("pairs", format(R"(//// mesh.hlsl
+      cbuffer Transforms {{ float4x4 world, projection, view; };
+      float4 main(float4 at : POSITION) : SV_Position {{ return mul(at, world * view * projection); }
+      //// mesh.cpp
+      struct Transforms {{ float {0}[16], projection[16], worldToViewM[16]; };
+      void create() {{ load("mesh.hlsl"); desc.ByteWidth = sizeof(Transforms); })",
+                                    first));
+  };
+  EXPECT_THAT(pairsWith("objectToWorldM"), HasSubstr("Transforms: matches"));
+  EXPECT_THAT(pairsWith("view"), HasSubstr("Transforms: differs"));
+}
+
 TEST(Arrangements, AModuleMayExportAStructAndImportItsTypes) {
   for (const char* declaration :
        {"export struct Lamp { Rgb tint; float range; };",

@@ -53,6 +53,26 @@ std::string fogEngineWith(
                 draw, shader);
 }
 
+TEST(Slots, WhatIsBoundForAnotherStageSaysNothingOfAPixelShader) {
+  const auto warningsFor = [](const char* stage) {
+    return warningsOn(format(R"(//// fog.hlsl
+      cbuffer Fog : register(b1) {{ float4 tint; float4 range; };
+      float4 main() : SV_Target {{ return tint * range; }
+      //// app.cpp
+      struct Fog {{ float tint[4], range[4]; };
+      ID3D11Buffer* fog;
+      void load() {{
+        loadShader("fog.cso");
+        CD3D11_BUFFER_DESC desc(sizeof(Fog), D3D11_BIND_CONSTANT_BUFFER);
+        device->CreateBuffer(&desc, nullptr, &fog);
+      }
+      void bind() {{ context->{0}SetConstantBuffers(0, 1, &fog); })",
+                             stage));
+  };
+  EXPECT_EQ(warningsFor("VS"), "");
+  EXPECT_THAT(warningsFor("PS"), HasSubstr("binds its struct 'Fog' to b0"));
+}
+
 TEST(Slots, FollowsABufferThroughItsWrapperToARegister) {
   EXPECT_EQ(warningsOn(fogEngineWith("bind(Weather, fog_.get());")), "");
   EXPECT_EQ(warningsOn(fogEngineWith("bind(Sky, fog_.get());")),

@@ -69,6 +69,11 @@ TEST(VertexLayouts, FindsAWrongOffset) {
       HasSubstr("that of 'Vertex::position'; 'Vertex::normal' is at 12"));
 }
 
+TEST(VertexLayouts, AFormatMayBeWrittenWithItsEnum) {
+  EXPECT_THAT(Mesh{.normal = "DXGI_FORMAT::DXGI_FORMAT_R32G32B32_FLOAT, 0, 16"}.warnings(),
+              HasSubstr("4 bytes into 'Vertex::normal'"));
+}
+
 TEST(VertexLayouts, AnUnsafeFixCorrectsAnOffset) {
   const Sandbox sandbox(Mesh{.normal = "DXGI_FORMAT_R32G32B32_FLOAT, 0, 16"}.files());
   sandbox.run("check --fix --unsafe-fixes .");
@@ -324,6 +329,48 @@ TEST(VertexLayouts, AMemberThatEachSubclassFillsNamesNoShader) {
     };)",
                               twoVertexShaders)),
             "");
+}
+
+TEST(VertexLayouts, FindsTheVertexThatHasGainedAMemberWhichTheLayoutLacks) {
+  const auto warningsFor = [](const char* members, const char* otherLayout) {
+    return warningsOn(format(R"({0}//// app.cpp
+      struct MeshVertex {{ {1} };
+      struct SkyVertex {{ float pos[3]; };
+      void build() {{
+        D3D11_INPUT_ELEMENT_DESC lit[] = {{{{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0}, {{"NORMAL", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 12}};
+        device->CreateInputLayout(lit, 2, compile("lit.hlsl"), 0, &layout);
+        D3D11_INPUT_ELEMENT_DESC other[] = {{{{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0}, {2}};
+        device->CreateInputLayout(other, _countof(other), compile("flat.hlsl"), 0, &flatLayout);
+      }
+      void bindMesh() {{ UINT stride = sizeof(MeshVertex); context->IASetVertexBuffers(0, 1, &mesh, &stride, 0); }
+      void bindSky() {{ UINT stride = sizeof(SkyVertex); context->IASetVertexBuffers(0, 1, &sky, &stride, 0); })",
+                             twoVertexShaders, members, otherLayout));
+  };
+  EXPECT_EQ(warningsFor("float pos[3], normal[3], uv[2];", ""), "");
+  EXPECT_THAT(warningsFor("float pos[3], uv[2], normal[3];", ""),
+              HasSubstr("'MeshVertex::normal' is at 20"));
+  EXPECT_EQ(warningsFor("float pos[3], uv[2], normal[3];",
+                        R"({"TEXCOORD", 0, DXGI_FORMAT_R32G32_FLOAT, 0, 12},
+                           {"NORMAL", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 20})"),
+            "");
+}
+
+TEST(VertexLayouts, TakesAVertexOfItsNamesOnlyIfTheProgramAsksForItsSize) {
+  const auto warningsFor = [](const char* bytes) {
+    return warningsOn(format(R"({0}//// model.h
+      struct Vertex {{ float pos[4], normal[3]; };
+      //// model.cpp
+      #include "model.h"
+      void load() {{ allocate({1}); }
+      //// app.cpp
+      void build() {{
+        D3D11_INPUT_ELEMENT_DESC lit[] = {{{{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0}, {{"NORMAL", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 12}};
+        device->CreateInputLayout(lit, 2, compile("lit.hlsl"), 0, &layout);
+      })",
+                             twoVertexShaders, bytes));
+  };
+  EXPECT_EQ(warningsFor("24"), "");
+  EXPECT_THAT(warningsFor("sizeof(Vertex)"), HasSubstr("'Vertex::normal' is at 16"));
 }
 
 TEST(VertexLayouts, FindsTheVertexWhoseSizeIsKeptAsAStride) {

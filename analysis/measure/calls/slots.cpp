@@ -191,7 +191,14 @@ private:
       if (const std::optional<ShaderUse> use = program_.useOf(shader); use && isReadBy(*use))
         stages.bits |= use->entry ? use->stages.bits : Stages().bits;
     const ShaderUse own = program_.ownUse();
-    return stages.bits != 0 ? stages : isReadBy(own) ? own.stages : Stages{0};
+    if (stages.bits == 0 && isReadBy(own))
+      stages = own.stages;
+    // Of the stages that a unit may have, only this one is told by its outputs for sure.
+    const auto& functions = analysis_.unit.pipeline->stageFunctions;
+    if (functions.size() == 1 && functions.front().stage == Stage::Pixel &&
+        functions.front().name == "main")
+      stages.bits &= Stages::only(Stage::Pixel).bits;
+    return stages;
   }
 
   /// What else goes to the declared slot could be what the shader is meant to get.

@@ -11,6 +11,7 @@ namespace {
 
 /// No API has a larger stride.
 constexpr std::uint64_t largestVertex = 4096;
+constexpr std::size_t mostMembers = 64;
 
 VertexRole roleOfWord(llvm::StringRef word) {
   using enum VertexRole;
@@ -69,6 +70,20 @@ void addMembers(const HostType& record, std::uint64_t offset, const std::string&
   }
 }
 
+/// One array may hold what several elements of a role read.
+bool differByOne(std::vector<VertexRole> first, std::vector<VertexRole> second) {
+  for (std::vector<VertexRole>* roles : {&first, &second})
+    roles->erase(llvm::unique(*roles), roles->end());
+  if (first.size() > second.size())
+    first.swap(second);
+  if (first.size() < 2 || second.size() > first.size() + 1 ||
+      llvm::is_contained(first, VertexRole::None))
+    return false;
+  if (second.size() > first.size())
+    second.erase(std::ranges::mismatch(first, second).in2);
+  return first == second;
+}
+
 } // namespace
 
 const VertexMember* FedStream::memberAt(std::uint64_t byte) const {
@@ -100,20 +115,19 @@ std::vector<VertexMember> vertexMembersOf(const HostType& vertex) {
   return members;
 }
 
-bool isNamedAlike(const HostStruct& host, llvm::ArrayRef<const FedElement*> elements,
-                  MemberOrder order) {
-  if (host.members.size() < elements.size() || !host.bases.empty())
+bool isNamedAlike(const HostStruct& host, llvm::ArrayRef<VertexRole> ofElements,
+                  Agreement agreement) {
+  if (host.members.size() > mostMembers || !host.bases.empty())
     return false;
   std::vector<VertexRole> ofMembers;
   for (const WrittenMember& member : host.members)
     if (!isPaddingName(member.name))
       ofMembers.push_back(vertexRoleOf(member.name));
-  if (ofMembers.size() != elements.size())
+  if (agreement == Agreement::ButForOne)
+    return differByOne(ofMembers, ofElements);
+  if (ofMembers.size() != ofElements.size())
     return false;
-  std::vector<VertexRole> ofElements;
-  for (const FedElement* element : elements)
-    ofElements.push_back(vertexRoleOf(element->semantic));
-  if (order == MemberOrder::Any)
+  if (agreement == Agreement::InAnyOrder)
     return !llvm::is_contained(ofMembers, VertexRole::None) &&
            std::ranges::is_permutation(ofMembers, ofElements);
   std::size_t agreeing = 0;
@@ -122,7 +136,7 @@ bool isNamedAlike(const HostStruct& host, llvm::ArrayRef<const FedElement*> elem
       return false;
     agreeing += own == wanted && own != VertexRole::None ? 1 : 0;
   }
-  return 3 * agreeing >= 2 * elements.size();
+  return 3 * agreeing >= 2 * ofElements.size();
 }
 
 } // namespace hlsl_layout

@@ -23,10 +23,15 @@ VertexRole vertexRoleOf(std::string_view name);
 /// In the order of their offsets.
 std::vector<VertexMember> vertexMembersOf(const HostType& vertex);
 
-enum class MemberOrder : std::uint8_t { Same, Any };
+/// How a struct's members, but for padding, answer to a layout's elements.
+enum class Agreement : std::uint8_t {
+  InOrder,
+  InAnyOrder,
+  /// One side has a member more, as when the other was forgotten.
+  ButForOne,
+};
 
-/// But for padding, the struct has a member for each of the elements, and their names agree.
-bool isNamedAlike(const HostStruct& host, llvm::ArrayRef<const FedElement*> elements,
-                  MemberOrder order);
+bool isNamedAlike(const HostStruct& host, llvm::ArrayRef<VertexRole> ofElements,
+                  Agreement agreement);
 
 } // namespace hlsl_layout

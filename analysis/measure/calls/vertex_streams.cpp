@@ -34,6 +34,16 @@ bool isDrawnWithLayout(const HostStruct& host, const HostFacts& facts) {
   });
 }
 
+bool hasLayoutNamedAlike(const HostStruct& host, const HostFacts& facts) {
+  return llvm::any_of(facts.vertexLayouts, [&](const HostVertexLayout& layout) {
+    std::vector<VertexRole> roles;
+    for (const HostVertexElement& element : layout.elements)
+      if (element.stream.form == HostNumber::Form::Constant && element.stream.constant == 0)
+        roles.push_back(vertexRoleOf(element.semantic));
+    return isNamedAlike(host, roles, Agreement::InOrder);
+  });
+}
+
 bool isNamedAsVertex(const HostStruct& host) {
   return llvm::StringRef(host.name).contains_insensitive("vertex");
 }
@@ -47,6 +57,7 @@ public:
       if (fed.stream != index)
         continue;
       elements_.push_back(&fed);
+      roles_.push_back(vertexRoleOf(fed.semantic));
       if (written.offset && written.offset->form == HostNumber::Form::OffsetOf)
         offsetStructs_.insert(written.offset->type.host);
     }
@@ -133,6 +144,15 @@ private:
            !isPacked();
   }
 
+  /// A vertex that only the CPU has is seldom counted in bytes.
+  bool isSized(const HostStruct& host) const {
+    const std::string size = "sizeof(" + host.name + ")";
+    return isNamedAsVertex(host) && !isPacked() &&
+           llvm::any_of(program_.index().usersOf(host), [&](const HostFile* file) {
+             return llvm::StringRef(file->source->text()).contains(size);
+           });
+  }
+
   bool isPacked() const {
     return llvm::any_of(elements_,
                         [](const FedElement* one) { return one->format.componentBytes != 4; });
@@ -159,7 +179,7 @@ private:
   }
 
   /// The vertices of the program whose members are named as the elements are.
-  std::vector<const HostStruct*> structsNamedAlike(const HostFacts& home, MemberOrder order) {
+  std::vector<const HostStruct*> structsNamedAlike(const HostFacts& home, Agreement agreement) {
     std::vector<const HostStruct*> found;
     const std::string& folder = program_.surroundings().home;
     const auto files = program_.index().files();
@@ -167,9 +187,9 @@ private:
          file != files.end() && (*file)->path().starts_with(folder); ++file)
       for (const HostStruct& host : (*file)->structs)
         if (found.size() < mostNamedStructs && host.looksLikePlainData &&
-            isNamedAlike(host, elements_, order) && isInside((*file)->path(), folder) &&
-            (isStride(host, home) || isBesideLayout(host) ||
-             isStride(host, program_.factsOf(host))))
+            isNamedAlike(host, roles_, agreement) && isInside((*file)->path(), folder) &&
+            (isStride(host, home) || isStride(host, program_.factsOf(host)) ||
+             (agreement != Agreement::ButForOne && (isBesideLayout(host) || isSized(host)))))
           found.push_back(&host);
     return found;
   }
@@ -193,7 +213,7 @@ private:
       only = only && (only->contents || !stream.contents) ? only : &stream;
     }
     return only && isInside(only->stride.where.file->path(), program_.surroundings().home) &&
-                   !hasRunTimeStride(home) && home.isWhole && program_.surroundings().isHomeSmall &&
+                   !hasRunTimeStride(home) && home.isWhole &&
                    elements_.size() == feed_.elements.size()
                ? only
                : nullptr;
@@ -202,9 +222,9 @@ private:
   FedStream untracedStream() {
     FedStream stream{index_};
     const HostStruct* owner = layout_.owner;
-    setStruct(stream, offsetStruct()                                                ? offsetStruct()
-                      : owner && isNamedAlike(*owner, elements_, MemberOrder::Same) ? owner
-                                                                                    : nullptr);
+    setStruct(stream, offsetStruct()                                              ? offsetStruct()
+                      : owner && isNamedAlike(*owner, roles_, Agreement::InOrder) ? owner
+                                                                                  : nullptr);
     if (layout_.isVulkan)
       return stream;
     const HostFacts& home =
@@ -215,9 +235,14 @@ private:
       return stream;
     // Any of them may be meant, so one that fits is enough, and several that do not prove nothing.
     std::set<std::uint64_t> sizes;
-    std::vector<const HostStruct*> alike = structsNamedAlike(home, MemberOrder::Same);
+    std::vector<const HostStruct*> alike = structsNamedAlike(home, Agreement::InOrder);
     if (alike.empty() && !hasTwin(home))
-      alike = structsNamedAlike(home, MemberOrder::Any);
+      alike = structsNamedAlike(home, Agreement::InAnyOrder);
+    if (alike.empty() && home.isWhole && !hasRunTimeStride(home)) {
+      alike = structsNamedAlike(home, Agreement::ButForOne);
+      std::erase_if(alike,
+                    [&](const HostStruct* host) { return hasLayoutNamedAlike(*host, home); });
+    }
     for (const HostStruct* host : alike) {
       FedStream trial{index_};
       setStruct(trial, host);
@@ -236,6 +261,7 @@ private:
   TracedProgram& program_;
   std::uint64_t index_;
   std::vector<const FedElement*> elements_;
+  std::vector<VertexRole> roles_;
   /// Those whose members the offsets are taken of.
   std::set<const HostStruct*> offsetStructs_;
   std::optional<Unknown> why_;

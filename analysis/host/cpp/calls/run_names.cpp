@@ -24,7 +24,8 @@ const TypeRef* argumentNamed(llvm::StringRef name, const Scope& scope) {
 
 /// "vk::Format::eUndefined".
 std::string nameInApi(const Name& name) {
-  return llvm::join(name.words, "::");
+  // C's enumerators need no scope, but may have one: `DXGI_FORMAT::DXGI_FORMAT_UNKNOWN`.
+  return belongsToApi(name.last()) ? name.last().str() : llvm::join(name.words, "::");
 }
 
 bool isNamedAsList(llvm::StringRef name) {
