@@ -79,8 +79,11 @@ std::string_view weaknessOf(const Candidate& candidate) {
   const bool isNameAlike = !candidate.clues.front().words.empty();
   const bool isNearby = candidate.tie >= Tie::SameProgram;
   // One name in common is easily chance, as when a stage takes one value of a larger struct.
-  if (likeness.namesakes < 2 && !hasSameTopic(candidate) && likeness.hostStrangers > 1 &&
-      !(likeness.isInStep && candidate.isUploaded))
+  const bool isStrayLikeName =
+      likeness.count == 1 && !likeness.isInStep && likeness.ofShader < 1 && likeness.namesakes == 1;
+  if (isStrayLikeName ||
+      (likeness.namesakes < 2 && !hasSameTopic(candidate) && likeness.hostStrangers > 1 &&
+       !(likeness.isInStep && candidate.isUploaded)))
     return "it has at most one member's name in common";
   const std::size_t leastNamesakesAfar =
       candidate.tie <= Tie::None && likeness.hostStrangers > 0 ? 3 : 2;

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from editor import Json, frame_of, framed
-from harness import Bench
+from harness import Bench, date_back
 from workloads import with_host_code
 
 LANGUAGES = {".h": "cpp", ".cpp": "cpp", ".cs": "csharp"}
@@ -128,6 +128,7 @@ class Server:
 
 
 def measure(bench: Bench, root: Path, spots: list[Spot]) -> None:
+    date_back(root)
     with contextlib.closing(Server(bench.binary, root)) as server:
         # It stays open, and rests on the other files.
         server.open(spots[0])

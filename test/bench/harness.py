@@ -41,6 +41,13 @@ def run_once(command: Command, folder: Path) -> Cost:
     return Cost(1000 * (usage.ru_utime + usage.ru_stime), 1000 * wall, megabytes, process.returncode)
 
 
+def date_back(root: Path) -> None:
+    """A file written in the last two seconds is read again, so a quick machine would measure that."""
+    earlier = time.time() - 60
+    for path in root.rglob("*"):
+        os.utime(path, (earlier, earlier))
+
+
 def best_of(rounds: list[list[Cost]]) -> list[Cost]:
     return [
         Cost(

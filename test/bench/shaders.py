@@ -1,18 +1,13 @@
 """One shader against Clang's preprocessor alone, and a whole engine against a process for each unit."""
 
-import os
 import subprocess
-import time
 
-from harness import Bench, Command
+from harness import Bench, Command, date_back
 from workloads import Workload
 
 
 def in_process(bench: Bench, workload: Workload) -> None:
-    # A file written in the last two seconds is read again each time, so a quick machine would measure that.
-    earlier = time.time() - 60
-    for path in workload.root.rglob("*"):
-        os.utime(path, (earlier, earlier))
+    date_back(workload.root)
     lines = "".join(subprocess.list2cmdline([unit.file, *unit.args]) + "\n" for unit in workload.units)
     command: Command = [bench.tools / "analysis_bench", str(bench.rounds)]
     done = subprocess.run(command, cwd=workload.root, input=lines, text=True, stdout=subprocess.PIPE, check=True)

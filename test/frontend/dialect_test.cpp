@@ -29,6 +29,17 @@ std::string valueOf(const std::string& expression, const std::string& before = {
   return probe.unknown ? probe.unknown->reason : std::to_string(probe.placed.size / 16);
 }
 
+TEST(Dialect, ReadsTheTypesThatOnlyFxcSpellsSo) {
+  EXPECT_THAT(buffersOf("texture2D image; cbuffer C { row_major Matrix a; MATRIX b; };\n"
+                        "StructuredBuffer<Matrix> bones;"),
+              ElementsAre("cbuffer C 128", "structured bones 64"));
+  for (const char* own : {"typedef float4 Matrix;", "struct Matrix { float4 row; };"})
+    EXPECT_THAT(buffersOf(own + std::string("cbuffer C { Matrix a; };")),
+                ElementsAre("cbuffer C 16"));
+  EXPECT_THAT(buffersOf("#include \"absent.h\"\ncbuffer C { Matrix a; };"),
+              ElementsAre(testing::EndsWith("C ?")));
+}
+
 TEST(Dialect, ReadsWhatEnginesWriteAroundTheirBuffers) {
   EXPECT_EQ(cleanLayoutOf(R"(
     [[vk::binding(0, 1)]] cbuffer C : register(b0, space1) { precise float a; unorm float2 b; }

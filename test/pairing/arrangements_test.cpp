@@ -72,6 +72,17 @@ TEST(Arrangements, AMemberIsTheOneInItsPlaceThatHasItsNameAmongOtherWords) {
   EXPECT_THAT(pairsWith("view"), HasSubstr("Transforms: differs"));
 }
 
+TEST(Arrangements, OneLikeNameInAnotherPlaceBearsNoVerdict) {
+  EXPECT_THAT(outputOf("pairs", R"(//// lit.hlsl
+      struct Entry { float4x4 shadow; float4 glow; };
+      cbuffer LampBuffer { Entry pointLamp[10]; };
+      float4 main() : SV_Target { return pointLamp[0].glow; }
+      //// lit.cpp
+      struct LampCB { float shadowing[16]; float lamp[4]; };
+      void update(int index) { LampCB one; load("lit.hlsl"); writeConstantBuffer(index * 80, &one); })"),
+              Not(HasSubstr("LampBuffer: differs")));
+}
+
 TEST(Arrangements, AModuleMayExportAStructAndImportItsTypes) {
   for (const char* declaration :
        {"export struct Lamp { Rgb tint; float range; };",

@@ -285,6 +285,25 @@ TEST(VertexLayouts, FindsEachLayoutOfAMapByItsKey) {
     EXPECT_THAT(warningsFor(flat), HasSubstr("nothing feeds the input 'normal'")) << flat;
 }
 
+TEST(VertexLayouts, FindsElementsThatArePushedIntoAStructOfTheEngine) {
+  const auto warningsFor = [](const char* before) {
+    return warningsOn(format(R"({0}//// pass.h
+      struct PassDesc {{ int samples; std::vector<D3D12_INPUT_ELEMENT_DESC> inputs; };
+      void addDefaults(PassDesc& desc);
+      //// app.cpp
+      #include "pass.h"
+      void build() {{
+        PassDesc desc;
+        {1}
+        desc.inputs.push_back({{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0, D3D12_INPUT_CLASSIFICATION_PER_VERTEX_DATA, 0});
+        desc.inputs.push_back({{"NORMAL", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 8, D3D12_INPUT_CLASSIFICATION_PER_VERTEX_DATA, 0});
+      })",
+                             twoVertexShaders, before));
+  };
+  EXPECT_THAT(warningsFor(""), HasSubstr("has offset 8, inside POSITION"));
+  EXPECT_EQ(warningsFor("addDefaults(desc);"), "");
+}
+
 TEST(VertexLayouts, FeedsAShaderThatHasOnlyStructsForParameters) {
   EXPECT_THAT(warningsOn(R"(
     //// lit.hlsl

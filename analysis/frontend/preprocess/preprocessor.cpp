@@ -8,6 +8,7 @@
 #include "analysis/frontend/preprocess/doubt_tracker.h"
 #include "analysis/frontend/preprocess/header_copier.h"
 #include "analysis/frontend/preprocess/legacy_pasting.h"
+#include "analysis/frontend/preprocess/legacy_types.h"
 #include "analysis/frontend/preprocess/preamble.h"
 #include "analysis/frontend/preprocess/predefined_macros.h"
 #include "analysis/frontend/preprocess/symbol_interner.h"
@@ -239,6 +240,9 @@ private:
         tryToEndPreamble(token);
     }
     result_.doubts = doubts_.take();
+    // What was not read may define such a name.
+    if (absent_.empty())
+      respellLegacyTypes(pp_, symbols_, result_.tokens);
   }
 
   /// Nothing that follows these tokens can join them, or make them part of a macro's call.

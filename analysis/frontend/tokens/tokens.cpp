@@ -16,6 +16,12 @@ SymbolId Tokens::addSymbol(const Symbol& symbol) {
   return static_cast<SymbolId>(symbols_.size() - 1);
 }
 
+void Tokens::replace(SymbolId old, SymbolId symbol) {
+  for (Token& token : tokens_)
+    if (token.symbol == old)
+      token.symbol = symbol;
+}
+
 SymbolId Tokens::findSymbol(std::string_view word) const {
   return static_cast<SymbolId>(std::ranges::find(symbols_, word, &Symbol::text) - symbols_.begin());
 }

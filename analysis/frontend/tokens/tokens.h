@@ -53,6 +53,7 @@ public:
   void append(SymbolId symbol, std::uint32_t location) {
     tokens_.push_back({symbol, location, noToken});
   }
+  void replace(SymbolId old, SymbolId symbol);
   /// Keeps the first tokens, for others to be appended.
   void truncate(TokenIndex count) { tokens_.resize(count); }
   /// Pairs the brackets. Returns the first one that is nested too deeply, if any.

@@ -33,10 +33,13 @@ struct ApiTable {
 #define SHAPE(names, kind, fields) add(shapes, names, ApiKind::kind, fields);
 #define METHOD(names, kind, fields) add(methods, names, ApiKind::kind, fields);
 #define CALL(names, kind, fields) add(calls, names, ApiKind::kind, fields);
+#define SIGN(names, kind) addSigns(names, ApiKind::kind);
 #include "analysis/host/cpp/calls/api.def"
-    words["Unmap"] = topicOf(ApiKind::MapBuffer);
-    // Other structs have this field too, so it shows only that code may fill in a vertex view.
-    words["StrideInBytes"] = topicOf(ApiKind::VertexView);
+  }
+
+  void addSigns(llvm::StringRef names, ApiKind kind) {
+    for (const llvm::StringRef name : llvm::split(names, ' '))
+      words[name] |= topicOf(kind);
   }
 
   void add(Rows& table, llvm::StringRef names, ApiKind kind, llvm::StringRef fields) {

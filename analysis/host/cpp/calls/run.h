@@ -149,6 +149,8 @@ private:
   Operand call(const Node& node);
   Operand callFunction(const Node& node, Operands& arguments);
   Operand callMethod(const Node& node, Operand receiver, Operands& arguments);
+  /// A plain struct of the project, whose vectors of the API's structs start out empty; or null.
+  Value emptyListsOf(const TypeRef& type);
   Operand construct(const TypeRef& type, Operands arguments, const cpp::Token* token,
                     std::optional<Place> place = std::nullopt);
   const Declared* overloadFor(const Meanings& functions, const Operands& arguments,

@@ -149,6 +149,22 @@ Operand Run::callMethod(const Node& node, Operand receiver, Operands& arguments)
   return result;
 }
 
+Value Run::emptyListsOf(const TypeRef& type) {
+  const Class& record = *type->record;
+  // A method that is not followed could fill them.
+  if (llvm::is_contained(llvm::map_range(record.members, std::mem_fn(&cpp::Statement::form)),
+                         cpp::Form::Function))
+    return nullptr;
+  Datum lists{.sort = Sort::Record};
+  for (const cpp::Statement& field : record.members)
+    if (field.isField() && field.declarators.size() == 1 && field.declarators[0].valueEnd == 0 &&
+        declarations_.leadsToApi(field))
+      if (const TypeRef list = member({.type = type}, field.name()).type;
+          list && list->isList && !list->isPointer && list->arguments.size() == 1)
+        lists.parts.push_back({field.name().str(), listOf({})});
+  return lists.parts.empty() ? nullptr : made(std::move(lists));
+}
+
 Operand Run::construct(const TypeRef& type, Operands arguments, const cpp::Token* token,
                        std::optional<Place> place) {
   const Operand only = arguments.size() == 1 ? arguments.front() : Operand();
@@ -177,7 +193,8 @@ Operand Run::construct(const TypeRef& type, Operands arguments, const cpp::Token
       return one.kind != Declared::Kind::Function ||
              (one.name != one.statement->tokens.data() && one.name[-1].is('~'));
     });
-    const Operand self{nullptr, type, place ? *place : allocate(nullptr)};
+    const Operand self{nullptr, type,
+                       place ? *place : allocate(arguments.empty() ? emptyListsOf(type) : nullptr)};
     if (const Value result = callDeclared(constructors, {}, token, &self, arguments).value;
         result && !read(*self.place))
       return {result, type};
@@ -465,7 +482,10 @@ Operand Run::callUnknown(const cpp::Token* token, const Operand* receiver,
     // Members and the API's objects are far more often used than replaced.
     const bool isKept = is(value, Sort::Stored) || is(value, Sort::Object) ||
                         is(value, Sort::Text) ||
-                        (is(value, Sort::Record) && !isOfApi && !value->isList);
+                        (is(value, Sort::Record) && !isOfApi && !value->isList &&
+                         llvm::none_of(value->parts, [](const Part& part) {
+                           return isList(part.value) && part.value->length == 0U;
+                         }));
     const bool isLoaded = shaders && argument.type ? !argument.type->record : shaders != nullptr;
     if (output && mayChange && (!isKept || (isLoaded && !is(value, Sort::Text)))) {
       write(*output, shaders, token);
