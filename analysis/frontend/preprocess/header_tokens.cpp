@@ -19,9 +19,8 @@ bool isPlainToken(const clang::Token& token, llvm::StringRef text, char next) {
       !llvm::isASCII(text))
     return false;
   // Clang reports git's conflict markers, and `<#placeholders#>`.
-  if (next == '#' ||
-      (token.isAtStartOfLine() &&
-       token.isOneOf(tok::lessless, tok::greatergreater, tok::equalequal, tok::pipepipe)))
+  if (next == '#' || (token.isAtStartOfLine() && token.isOneOf(tok::lessless, tok::greatergreater,
+                                                               tok::equalequal, tok::pipepipe)))
     return false;
   return token.isOneOf(tok::raw_identifier, tok::numeric_constant) ||
          (tok::getPunctuatorSpelling(token.getKind()) && token.isNot(tok::hash));
