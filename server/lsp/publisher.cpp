@@ -2,6 +2,8 @@
 
 #include "server/lsp/features/cautions.h"
 
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlsl_layout::lsp {
@@ -65,38 +67,39 @@ void Publisher::clearChecked() {
 }
 
 std::vector<std::string> Publisher::moveChecked(llvm::function_ref<bool(PlacedDiagnostic&)> move) {
-  // Those that have changed; unset if they could not be moved.
-  std::map<const Pool::Entry*, std::optional<PlacedDiagnostic>> moved;
+  llvm::DenseSet<const Pool::Entry*> stuck;
+  llvm::DenseMap<const Pool::Entry*, PlacedDiagnostic> moved;
   for (const Pool& pool : llvm::make_second_range(pools_))
     for (const Pool::Entry& entry : llvm::make_second_range(pool.entries)) {
       PlacedDiagnostic now = entry.diagnostic;
       if (!move(now))
-        moved.try_emplace(&entry);
+        stuck.insert(&entry);
       else if (now.textHash != entry.diagnostic.textHash || now.json != entry.diagnostic.json)
         moved.try_emplace(&entry, std::move(now));
     }
 
   std::vector<std::string> outdated;
-  std::map<std::string, std::vector<PlacedDiagnostic>> replacements;
-  for (const auto& [source, entries] : sources_) {
-    const auto hasChanged = [&](const auto& one) { return moved.contains(&one.second->second); };
-    if (llvm::none_of(entries, hasChanged))
-      continue;
-    std::vector<PlacedDiagnostic> diagnostics;
-    for (const auto& [path, entry] : entries)
-      if (const auto now = moved.find(&entry->second); now == moved.end())
-        diagnostics.push_back(entry->second.diagnostic);
-      else if (now->second)
-        diagnostics.push_back(*now->second);
-    if (diagnostics.size() == entries.size())
-      replacements[source] = std::move(diagnostics);
-    else
+  std::set<std::string> changed;
+  llvm::DenseMap<const Pool::Entry*, Pool::Entries::iterator> successors;
+  std::vector<Pool::Entries::iterator> left;
+  for (auto& [source, entries] : sources_) {
+    if (llvm::any_of(entries, [&](auto entry) { return stuck.contains(&entry->second); })) {
       outdated.push_back(source);
+      continue;
+    }
+    for (Pool::Entries::iterator& entry : entries)
+      if (const auto now = moved.find(&entry->second); now != moved.end()) {
+        const auto [successor, isNew] = successors.try_emplace(now->first);
+        if (isNew)
+          successor->second = enter(std::move(now->second), changed);
+        left.push_back(std::exchange(entry, successor->second));
+        ++entry->second.sources;
+      }
   }
-  std::set<std::string> paths;
-  for (auto& [source, diagnostics] : replacements)
-    paths.merge(replaceChecked(source, std::move(diagnostics)));
-  for (const std::string& path : paths)
+  // Only now, as a new entry could take the address of one that is gone.
+  for (const Pool::Entries::iterator entry : left)
+    release(entry, changed);
+  for (const std::string& path : changed)
     publishFor(path);
   return outdated;
 }
@@ -105,30 +108,33 @@ std::set<std::string> Publisher::replaceChecked(const std::string& source,
                                                 std::vector<PlacedDiagnostic> diagnostics) {
   std::set<std::string> changed;
   const auto old = sources_.extract(source);
-  for (PlacedDiagnostic& diagnostic : diagnostics) {
-    Pool& pool = pools_[diagnostic.path];
-    const auto [entry, isNew] =
-        pool.entries.try_emplace({diagnostic.offset, diagnostic.subject, diagnostic.textHash,
-                                  std::hash<Json>()(diagnostic.json)});
-    const bool isOtherText =
-        diagnostic.textHash != 0 &&
-        std::exchange(pool.newestText, diagnostic.textHash) != diagnostic.textHash;
-    if (isNew || isOtherText)
-      changed.insert(diagnostic.path);
-    ++entry->second.sources;
-    sources_[source].emplace_back(diagnostic.path, entry);
-    if (isNew)
-      entry->second.diagnostic = std::move(diagnostic);
-  }
-  if (!old)
-    return changed;
-  for (const auto& [path, entry] : old.mapped()) {
-    if (--entry->second.sources == 0) {
-      pools_.at(path).entries.erase(entry);
-      changed.insert(path);
-    }
-  }
+  for (PlacedDiagnostic& diagnostic : diagnostics)
+    ++sources_[source].emplace_back(enter(std::move(diagnostic), changed))->second.sources;
+  if (old)
+    for (const Pool::Entries::iterator entry : old.mapped())
+      release(entry, changed);
   return changed;
+}
+
+Publisher::Pool::Entries::iterator Publisher::enter(PlacedDiagnostic diagnostic,
+                                                    std::set<std::string>& changed) {
+  Pool& pool = pools_[diagnostic.path];
+  const auto [entry, isNew] =
+      pool.entries.try_emplace({diagnostic.offset, diagnostic.subject, diagnostic.textHash,
+                                std::hash<Json>()(diagnostic.json)});
+  const bool isOtherText =
+      diagnostic.textHash != 0 &&
+      std::exchange(pool.newestText, diagnostic.textHash) != diagnostic.textHash;
+  if (isNew || isOtherText)
+    changed.insert(diagnostic.path);
+  if (isNew)
+    entry->second.diagnostic = std::move(diagnostic);
+  return entry;
+}
+
+void Publisher::release(Pool::Entries::iterator entry, std::set<std::string>& changed) {
+  if (--entry->second.sources == 0)
+    pools_.at(*changed.insert(entry->second.diagnostic.path).first).entries.erase(entry);
 }
 
 Json Publisher::listFor(const std::string& path) const {

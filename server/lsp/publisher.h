@@ -57,6 +57,9 @@ private:
   /// Returns the files whose diagnostics have changed.
   std::set<std::string> replaceChecked(const std::string& source,
                                        std::vector<PlacedDiagnostic> diagnostics);
+  /// Both add its file to `changed` if that must be published again. A new entry has no source yet.
+  Pool::Entries::iterator enter(PlacedDiagnostic diagnostic, std::set<std::string>& changed);
+  void release(Pool::Entries::iterator entry, std::set<std::string>& changed);
   Json listFor(const std::string& path) const;
   void publishFor(const std::string& path, bool evenIfSame = false);
 
@@ -66,7 +69,7 @@ private:
   std::map<std::string, Report> reports_;
   /// By path.
   std::map<std::string, Pool> pools_;
-  std::map<std::string, std::vector<std::pair<std::string, Pool::Entries::iterator>>> sources_;
+  std::map<std::string, std::vector<Pool::Entries::iterator>> sources_;
   /// What the client shows: by path and URI, a hash of the diagnostics.
   std::map<std::string, std::map<std::string, std::size_t>> published_;
 };

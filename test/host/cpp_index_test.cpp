@@ -14,7 +14,7 @@ using testing::HasSubstr;
 class Indexed {
 public:
   explicit Indexed(std::string_view files)
-      : sandbox(files), index(indexes.indexOf(sandbox.folder(), store)) {}
+      : sandbox(files), index(indexes.indexOf(sandbox.folder(), *store)) {}
 
   const HostStruct& named(llvm::StringRef spelling) const {
     for (const auto& file : index->files())
@@ -27,7 +27,7 @@ public:
 
   /// "a@0 b@4 =8", or the reason.
   std::string layout(llvm::StringRef spelling = "C") {
-    const auto found = index->layoutOf(named(spelling), settings, store);
+    const auto found = index->layoutOf(named(spelling), settings, *store);
     if (found->declaration.unknown)
       return "unknown: " + found->declaration.unknown->reason;
     std::string text;
@@ -36,8 +36,22 @@ public:
     return text + format("={0}", found->declaration.type->size);
   }
 
+  /// As an editor does, with no save.
+  void edit(const std::string& file, const std::string& text) {
+    const std::string path = sandbox.path(file);
+    unsaved[path] = std::make_shared<const SourceFile>(path, text);
+    indexes.noteChange(path, unsaved[path]);
+    store = std::make_unique<SourceStore>(unsaved);
+    index = indexes.indexOf(index->root(), *store);
+  }
+
+  bool knowsAtOnce(llvm::StringRef spelling = "C") {
+    return index->layoutOf(named(spelling), settings, *store, false) != nullptr;
+  }
+
   Sandbox sandbox;
-  SourceStore store;
+  Overlays unsaved;
+  std::unique_ptr<SourceStore> store = std::make_unique<SourceStore>();
   Settings settings;
   HostIndexes indexes;
   std::shared_ptr<const HostIndex> index;
@@ -85,7 +99,7 @@ TEST(CppIndex, LocalAndUnnamedStructsHaveSpellings) {
   }
   const auto sizeOf = [&](const char* type) {
     const auto found =
-        indexed.index->layoutOf(HostTarget{file.path(), type}, indexed.settings, indexed.store);
+        indexed.index->layoutOf(HostTarget{file.path(), type}, indexed.settings, *indexed.store);
     return found->declaration.type ? found->declaration.type->size : 0;
   };
   EXPECT_EQ(sizeOf("Pass::m_cb"), 4U);
@@ -159,7 +173,8 @@ TEST(CppIndex, SkeletonsAgreeWithTheCompiler) {
            "typedef struct Tag { char a[3]; } A, *P; struct C { A a; P p; };",
        }) {
     Indexed indexed(format("//// c.cpp\n{0}\n", cpp));
-    const auto found = indexed.index->layoutOf(indexed.named("C"), indexed.settings, indexed.store);
+    const auto found =
+        indexed.index->layoutOf(indexed.named("C"), indexed.settings, *indexed.store);
     ASSERT_TRUE(found->declaration.type) << cpp << found->declaration.unknown->reason;
     indexed.sandbox.write("whole.cpp",
                           format("#include \"c.cpp\"\nstatic_assert(sizeof(C) == {0});",
@@ -195,7 +210,7 @@ TEST(CppIndex, HalfTypedTextGetsAnAnswerOrAReason) {
   std::size_t known = 0;
   for (const auto& file : indexed.index->files())
     for (const HostStruct& host : file->structs) {
-      const auto found = indexed.index->layoutOf(host, indexed.settings, indexed.store);
+      const auto found = indexed.index->layoutOf(host, indexed.settings, *indexed.store);
       known += found->declaration.type ? 1 : 0;
       if (!found->declaration.type)
         EXPECT_THAT(found->declaration.unknown->reason, testing::Not(HasSubstr("crashed")))
@@ -435,15 +450,15 @@ TEST(CppIndex, AnEditRereadsOneFileAndKeepsOtherLayouts) {
     struct E { int b; };)");
   const auto first = indexed.index;
   EXPECT_EQ(first->files().size(), 3U);
-  EXPECT_FALSE(first->layoutOf(indexed.named("C"), indexed.settings, indexed.store, false));
+  EXPECT_FALSE(first->layoutOf(indexed.named("C"), indexed.settings, *indexed.store, false));
   EXPECT_EQ(indexed.layout("C") + indexed.layout("D"), "a@0 =4b@0 =4");
   indexed.indexes.noteUnknownChanges();
-  EXPECT_EQ(indexed.indexes.indexOf(first->root(), indexed.store), first);
+  EXPECT_EQ(indexed.indexes.indexOf(first->root(), *indexed.store), first);
 
   const std::string path = indexed.sandbox.path("count.h");
   const auto unsaved = std::make_shared<const SourceFile>(path, "#define COUNT 2");
   EXPECT_TRUE(indexed.indexes.noteChange(path, unsaved));
-  EXPECT_FALSE(indexed.indexes.indexOf(first->root(), indexed.store,
+  EXPECT_FALSE(indexed.indexes.indexOf(first->root(), *indexed.store,
                                        [](std::size_t, std::size_t) { return false; }));
   EXPECT_FALSE(indexed.indexes.isCurrent(first->root()));
   EXPECT_EQ(indexed.indexes.latest(first->root()), first);
@@ -453,6 +468,44 @@ TEST(CppIndex, AnEditRereadsOneFileAndKeepsOtherLayouts) {
   EXPECT_TRUE(second->layoutOf(indexed.named("D"), indexed.settings, edited, false));
   EXPECT_EQ(second->layoutOf(indexed.named("C"), indexed.settings, edited)->declaration.type->size,
             8U);
+}
+
+TEST(CppIndex, AnUnknownLayoutIsKeptUntilAnEditCouldMendIt) {
+  Indexed indexed(R"(
+    //// pass.cpp
+    struct C { Vec3 a; };
+    //// vec.h
+    struct Vec3 { Real x, y, z; };
+    //// scalars.h
+    //// other.cpp
+    void f() {})");
+  EXPECT_THAT(indexed.layout(), HasSubstr("unknown"));
+  indexed.edit("other.cpp", "void f() { f(); }");
+  indexed.edit("other.cpp", "void f() { f(); f(); }");
+  EXPECT_TRUE(indexed.knowsAtOnce());
+
+  indexed.edit("scalars.h", "typedef float Real;");
+  EXPECT_EQ(indexed.layout(), "a@0 =12");
+  indexed.edit("scalars.h", "");
+  EXPECT_THAT(indexed.layout(), HasSubstr("unknown"));
+  indexed.edit("vec.h", "struct Vec3 { short x, y, z; };");
+  EXPECT_EQ(indexed.layout(), "a@0 =6");
+}
+
+TEST(CppIndex, AKeptLayoutGivesWayToANewIncluderOrARivalType) {
+  Indexed indexed(R"(
+    //// c.h
+    struct C { char a; Real b; };
+    //// scalars.h
+    typedef float Real;
+    //// physics.h
+    //// main.cpp
+    void f() {})");
+  EXPECT_EQ(indexed.layout(), "a@0 b@4 =8");
+  indexed.edit("main.cpp", "#pragma pack(1)\n#include \"c.h\"");
+  EXPECT_EQ(indexed.layout(), "a@0 b@1 =5");
+  indexed.edit("physics.h", "using Real = double;");
+  EXPECT_THAT(indexed.layout(), HasSubstr("unknown"));
 }
 
 } // namespace

@@ -177,8 +177,7 @@ CppContexts::contextOf(const std::string& file, const std::vector<std::string>& 
   }
   for (const std::string& first : includeFirst)
     store.read(first);
-  const std::string includer =
-      fileKindOf(file) == FileKind::CppSource || !includeFirst.empty() ? "" : includerOf_(file);
+  const std::string includer = includeFirst.empty() ? includerOf(file) : "";
   CppContext context;
   if (!includer.empty())
     context = translate(file, includer, includeFirst, settings, store);
@@ -188,6 +187,10 @@ CppContexts::contextOf(const std::string& file, const std::vector<std::string>& 
                       std::make_shared<const CppContext>(std::move(context))});
   recent_.resize(std::min(recent_.size(), mostRecentContexts));
   return recent_.front().context;
+}
+
+std::string CppContexts::includerOf(const std::string& file) const {
+  return fileKindOf(file) == FileKind::CppSource ? "" : findIncluder_(file);
 }
 
 std::string

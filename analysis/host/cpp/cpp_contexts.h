@@ -49,13 +49,15 @@ public:
   /// The source file that a header is best read in, or empty.
   using IncluderFinder = std::function<std::string(const std::string& header)>;
 
-  CppContexts(const FileTree& tree, CppMemory& memory, IncluderFinder includerOf)
-      : tree_(tree), memory_(memory), includerOf_(std::move(includerOf)), hints_(tree) {}
+  CppContexts(const FileTree& tree, CppMemory& memory, IncluderFinder findIncluder)
+      : tree_(tree), memory_(memory), findIncluder_(std::move(findIncluder)), hints_(tree) {}
 
   /// `includeFirst` has the project's too. Throws `InputError`.
   std::shared_ptr<const CppContext> contextOf(const std::string& file,
                                               const std::vector<std::string>& includeFirst,
                                               const HostSettings& settings, SourceStore& store);
+  /// The source file that it is read in; empty for a source, or if there is none. It needs no lock.
+  std::string includerOf(const std::string& file) const;
   /// The nearest file with a usual name for a precompiled header, or empty.
   std::string usualPrecompiledHeader(const std::string& file) const;
   /// As `cpp::homeOfType`. It needs no lock.
@@ -78,7 +80,7 @@ private:
 
   const FileTree& tree_;
   CppMemory& memory_;
-  IncluderFinder includerOf_;
+  IncluderFinder findIncluder_;
   BuildHintFinder hints_;
   /// By include folders.
   std::map<std::vector<std::string>, cpp::IncludeSearch> searches_;

@@ -263,16 +263,22 @@ CppLayouts::Answer CppLayouts::attempt(const Query& query,
 }
 
 CppLayouts::Answer CppLayouts::work(const Query& query, const HostSettings& settings,
-                                    SourceStore& store) {
+                                    SourceStore& store, Basis& basis) {
+  const auto tryWith = [&](const std::vector<std::string>& headers, const HostSettings& tried) {
+    Answer answer = attempt(query, headers, tried, store);
+    basis.paths.push_back(answer.layout.paths);
+    return answer;
+  };
   std::vector<std::string> includeFirst = settings.cpp.includeFirst;
   llvm::append_range(includeFirst, query.target.includeFirst);
-  Answer first = attempt(query, includeFirst, settings, store);
+  basis.includer = contexts_.includerOf(query.target.file);
+  Answer first = tryWith(includeFirst, settings);
   // A struct of an optional feature is read as the builds that have it do.
   HostSettings enabled = settings;
   std::string macro = first.optionalMacro;
   for (std::size_t count = 0; count < mostOptionalMacros && !macro.empty(); ++count) {
     enabled.cpp.args.push_back("-D" + macro);
-    Answer second = attempt(query, includeFirst, enabled, store);
+    Answer second = tryWith(includeFirst, enabled);
     if (!second.layout.isAbsent)
       return second;
     macro = second.optionalMacro;
@@ -285,23 +291,22 @@ CppLayouts::Answer CppLayouts::work(const Query& query, const HostSettings& sett
        {contexts_.usualPrecompiledHeader(query.target.file),
         first.missingPaths.empty() || query.expression ? "" : cpp::standInPath("unseen.h")})
     if (!header.empty() && !llvm::binary_search(*first.layout.paths, header))
-      if (Answer second = attempt(query, {header}, settings, store); second.layout.declaration.type)
+      if (Answer second = tryWith({header}, settings); second.layout.declaration.type)
         return second;
   // Or one of any name, which brings the headers of the types that are lacking.
   HostSettings lending = settings;
   Answer last = first;
   for (std::size_t count = 0; count < mostLentHeaders && !query.expression; ++count) {
     const SourceRange cause = last.layout.declaration.unknown->where;
-    const std::string home =
-        !cause ? ""
-               : contexts_.homeOfType(cause.text(),
-                                      last.missingPaths.empty() ? cpp::Rivals::None
-                                                                : cpp::Rivals::MissingHeaders,
-                                      fileAt_);
+    if (!cause)
+      break;
+    const auto rivals = last.missingPaths.empty() ? cpp::Rivals::None : cpp::Rivals::MissingHeaders;
+    const std::string home = contexts_.homeOfType(cause.text(), rivals, fileAt_);
+    basis.homes[{std::string(cause.text()), rivals}] = home;
     if (home.empty() || llvm::binary_search(*last.layout.paths, home))
       break;
     lending.cpp.args.insert(lending.cpp.args.begin(), "--include=" + home);
-    last = attempt(query, {}, lending, store);
+    last = tryWith({}, lending);
     if (last.layout.declaration.type)
       return last;
   }
@@ -329,6 +334,14 @@ void CppLayouts::addKnownPart(Query query, const HostSettings& settings, SourceS
   }
 }
 
+bool CppLayouts::stillHolds(const Basis& basis, const std::string& file) const {
+  return contexts_.includerOf(file) == basis.includer &&
+         llvm::all_of(basis.homes, [&](const auto& home) {
+           const auto& [type, rivals] = home.first;
+           return contexts_.homeOfType(type, rivals, fileAt_) == home.second;
+         });
+}
+
 std::shared_ptr<const CppLayouts::Answer> CppLayouts::answer(const Query& query,
                                                              const HostSettings& settings,
                                                              SourceStore& store, bool mayParse) {
@@ -345,6 +358,9 @@ std::shared_ptr<const CppLayouts::Answer> CppLayouts::answer(const Query& query,
                 target.includeFirst,
                 target.isInFileItself,
                 known - settings_.begin()};
+  if (auto earlier = inherited_.extract(key);
+      earlier && stillHolds(earlier.mapped()->basis, target.file))
+    answers_.insert(std::move(earlier));
   std::shared_ptr<const Answer> found = answers_[key];
   lock.unlock();
 
@@ -358,7 +374,9 @@ std::shared_ptr<const CppLayouts::Answer> CppLayouts::answer(const Query& query,
   if (!isGood) {
     if (!mayParse)
       return nullptr;
-    Answer fresh = work(query, settings, store);
+    Basis basis;
+    Answer fresh = work(query, settings, store, basis);
+    fresh.basis = std::move(basis);
     if (fresh.layout.declaration.unknown)
       addKnownPart(query, settings, store, fresh);
     found = std::make_shared<const Answer>(std::move(fresh));
@@ -431,13 +449,14 @@ void CppLayouts::inherit(const CppLayouts& earlier, const std::set<std::string>&
   for (const auto& file : earlier.filesRead_)
     if (!changed.contains(file->path()) && texts.emplace(file->path(), file->text()).second)
       filesRead_.insert(file);
-  // What was unknown may have gained an includer.
-  for (const auto& [key, kept] : earlier.answers_)
-    if (kept && (kept->layout.declaration.type || kept->layout.isAbsent) &&
-        llvm::none_of(changed, [&](const std::string& path) {
-          return llvm::binary_search(*kept->layout.paths, path);
-        }))
-      answers_.emplace(key, kept);
+  const auto hasChanged = [&](const auto& paths) {
+    return llvm::any_of(changed,
+                        [&](const std::string& path) { return llvm::binary_search(*paths, path); });
+  };
+  for (const auto* answers : {&earlier.answers_, &earlier.inherited_})
+    for (const auto& [key, kept] : *answers)
+      if (kept && llvm::none_of(kept->basis.paths, hasChanged))
+        inherited_.emplace(key, kept);
 }
 
 std::vector<std::shared_ptr<const SourceFile>> CppLayouts::filesRead() const {

@@ -52,6 +52,13 @@ private:
   };
   using Key = std::tuple<std::string, std::string, std::uint32_t, std::vector<std::string>, bool,
                          std::size_t>;
+  /// What all attempts at an answer have taken from the index. It holds in a later index that says
+  /// the same.
+  struct Basis {
+    std::vector<std::shared_ptr<const std::vector<std::string>>> paths;
+    std::string includer;
+    std::map<std::pair<std::string, cpp::Rivals>, std::string> homes;
+  };
   struct Answer {
     HostLayout layout;
     std::shared_ptr<const SourceFile> database;
@@ -63,6 +70,7 @@ private:
     /// For such a parse.
     std::shared_ptr<const std::vector<std::string>> command;
     FieldCut cut;
+    Basis basis;
   };
 
   /// Null only if `mayParse` is false and it is not known yet.
@@ -71,7 +79,8 @@ private:
   std::shared_ptr<const HostLayout> answerInIndexedText(const Query& query,
                                                         const HostSettings& settings,
                                                         SourceStore& store, bool mayParse);
-  Answer work(const Query& query, const HostSettings& settings, SourceStore& store);
+  bool stillHolds(const Basis& basis, const std::string& file) const;
+  Answer work(const Query& query, const HostSettings& settings, SourceStore& store, Basis& basis);
   void addKnownPart(Query query, const HostSettings& settings, SourceStore& store, Answer& whole);
   Answer attempt(const Query& query, const std::vector<std::string>& includeFirst,
                  const HostSettings& settings, SourceStore& store);
@@ -86,6 +95,8 @@ private:
   mutable std::mutex mutex_;
   std::vector<std::pair<CppSettings, std::string>> settings_;
   std::map<Key, std::shared_ptr<const Answer>> answers_;
+  /// Earlier indexes' answers, until one is asked for and its basis is looked at.
+  std::map<Key, std::shared_ptr<const Answer>> inherited_;
   std::set<std::shared_ptr<const SourceFile>> filesRead_;
 };
 
