@@ -269,8 +269,8 @@ CppLayouts::Answer CppLayouts::work(const Query& query, const HostSettings& sett
     basis.paths.push_back(answer.layout.paths);
     return answer;
   };
-  std::vector<std::string> includeFirst = settings.cpp.includeFirst;
-  llvm::append_range(includeFirst, query.target.includeFirst);
+  const std::vector<std::string> includeFirst =
+      query.target.includesAfter(settings.cpp.includeFirst);
   basis.includer = contexts_.includerOf(query.target.file);
   Answer first = tryWith(includeFirst, settings);
   // A struct of an optional feature is read as the builds that have it do.
@@ -316,8 +316,8 @@ CppLayouts::Answer CppLayouts::work(const Query& query, const HostSettings& sett
 /// Looks for the most members that can stay, by halving.
 void CppLayouts::addKnownPart(Query query, const HostSettings& settings, SourceStore& store,
                               Answer& whole) {
-  std::vector<std::string> includeFirst = settings.cpp.includeFirst;
-  llvm::append_range(includeFirst, query.target.includeFirst);
+  const std::vector<std::string> includeFirst =
+      query.target.includesAfter(settings.cpp.includeFirst);
   for (std::size_t low = 0, high = whole.cut.total; low < high;) {
     const std::size_t kept = (low + high) / 2;
     query.keptFields = kept;

@@ -20,6 +20,12 @@ struct HostTarget {
   std::vector<std::string> includeFirst;
   /// Only a declaration in `file` itself will do.
   bool isInFileItself = false;
+
+  /// All that is read before `file`.
+  std::vector<std::string> includesAfter(std::vector<std::string> ofProject) const {
+    ofProject.insert(ofProject.end(), includeFirst.begin(), includeFirst.end());
+    return ofProject;
+  }
 };
 
 /// A struct or an alias. Exactly one of `type` and `unknown` is set.

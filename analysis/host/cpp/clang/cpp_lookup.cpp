@@ -100,8 +100,7 @@ std::vector<std::string> CppLookup::paths(const std::vector<std::string>& others
 }
 
 CppRequest CppLookup::requestFor(const HostTarget& target) {
-  CppRequest request{.files = settings_.cpp.includeFirst};
-  llvm::append_range(request.files, target.includeFirst);
+  CppRequest request{.files = target.includesAfter(settings_.cpp.includeFirst)};
   request.files.push_back(target.file);
   for (std::string& file : request.files) {
     // A file that cannot be read is watched all the same.
