@@ -133,8 +133,11 @@ Publisher::Pool::Entries::iterator Publisher::enter(PlacedDiagnostic diagnostic,
 }
 
 void Publisher::release(Pool::Entries::iterator entry, std::set<std::string>& changed) {
-  if (--entry->second.sources == 0)
-    pools_.at(*changed.insert(entry->second.diagnostic.path).first).entries.erase(entry);
+  if (--entry->second.sources != 0)
+    return;
+  const std::string& path = entry->second.diagnostic.path;
+  changed.insert(path);
+  pools_.at(path).entries.erase(entry);
 }
 
 Json Publisher::listFor(const std::string& path) const {
